@@ -29,9 +29,9 @@ endif
 if BUILD_MPI
 # The inside of the global clock, which the three libraries below each link in.
 noinst_LTLIBRARIES += libmpi_sync.la
-libmpi_sync_la_SOURCES = mpi/sync/launcher.h mpi/sync/library.h mpi/sync/line.c mpi/sync/line.h \
+libmpi_sync_la_SOURCES = mpi/job/launcher.h mpi/job/library.h mpi/sync/line.c mpi/sync/line.h \
     mpi/sync/machine.h mpi/sync/model.c mpi/sync/model.h mpi/sync/sync.c mpi/sync/sync.h \
-    mpi/sync/tree.c mpi/sync/tree.h mpi/sync/wait.c mpi/sync/wait.h
+    mpi/sync/tree.c mpi/sync/tree.h mpi/job/messages.c mpi/job/messages.h
 if OS_LINUX
 libmpi_sync_la_SOURCES += mpi/sync/machine_linux.c
 else
@@ -62,7 +62,7 @@ wtime-mpi.pc: mpi/wtime-mpi.pc.in Makefile
 	$(make_pc) $(srcdir)/mpi/wtime-mpi.pc.in > $@
 
 interpose_sources = mpi/interpose/forward.c mpi/interpose/forward.h mpi/interpose/init.c \
-    mpi/interpose/interpose.h mpi/interpose/schedule.h mpi/interpose/world.c mpi/interpose/world.h
+    mpi/interpose/interpose.h mpi/interpose/schedule.h mpi/job/join.c mpi/job/join.h
 wrapper_inputs = $(srcdir)/mpi/interpose/wrappers.awk $(srcdir)/mpi/interpose/calls.table
 EXTRA_DIST += mpi/interpose/wrappers.awk mpi/interpose/calls.table
 CLEANFILES += mpi.i global_wrappers.c profile_wrappers.c
@@ -87,11 +87,11 @@ endif
 if BUILD_PROFILE
 libraries += libwtime_profile.la
 libwtime_profile_la_SOURCES = $(interpose_sources) \
-    mpi/profile/blame.c mpi/profile/comm.c mpi/profile/comm.h mpi/profile/fatal.c \
+    mpi/profile/blame.c mpi/interpose/comm.c mpi/interpose/comm.h mpi/profile/fatal.c \
     mpi/profile/finish.c mpi/profile/hooks.h mpi/profile/leftovers.c mpi/profile/life.c \
     mpi/profile/part.c mpi/profile/persistent.c \
     mpi/profile/record.c mpi/profile/state.h mpi/profile/timeline.c \
-    mpi/profile/timer.c mpi/profile/traffic.c mpi/profile/traffic.h mpi/profile/waits.c \
+    mpi/profile/timer.c mpi/interpose/traffic.c mpi/interpose/traffic.h mpi/profile/waits.c \
     mpi/profile/waits.h opal/site/modules.c opal/site/modules.h opal/text/writer.c opal/text/writer.h
 nodist_libwtime_profile_la_SOURCES = profile_wrappers.c
 libwtime_profile_la_CFLAGS = $(AM_CFLAGS) -fexceptions
@@ -103,28 +103,28 @@ endif
 if BUILD_COMMAND
 # Merging and summarising profiles, for the profiler and for `wtime report`.
 noinst_LTLIBRARIES += libmpi_profile.la
-libmpi_profile_la_SOURCES = mpi/profile/finding.c mpi/profile/limits.h mpi/profile/merge.c \
-    mpi/profile/merge.h mpi/profile/pairs.c mpi/profile/places.c mpi/profile/summary.c \
-    mpi/profile/summary.h
+libmpi_profile_la_SOURCES = tools/analysis/finding.c mpi/job/limits.h tools/analysis/merge.c \
+    tools/analysis/merge.h tools/analysis/pairs.c tools/analysis/places.c tools/report/summary.c \
+    tools/report/summary.h
 
 commands += wtime
-wtime_SOURCES = mpi/tools/bench_table.c mpi/tools/bench_table.h \
-    mpi/tools/command.c mpi/tools/command.h \
-    mpi/tools/compare.c mpi/tools/compare.h mpi/tools/compare_rows.c mpi/tools/compare_sides.c \
-    mpi/tools/info.c mpi/tools/info.h mpi/tools/info_clocks.c \
-    mpi/tools/launch.c mpi/tools/launch.h mpi/tools/main.c \
-    mpi/tools/page.c mpi/tools/page.h mpi/tools/page_bench.c mpi/tools/page_profile.c \
-    mpi/tools/profile.c mpi/tools/progress.c mpi/tools/progress.h mpi/tools/report.c mpi/tools/run.c
+wtime_SOURCES = tools/report/bench_table.c tools/report/bench_table.h \
+    tools/command/command.c tools/command/command.h \
+    tools/command/compare.c tools/command/compare.h tools/analysis/comparison.c tools/command/compare_sides.c \
+    tools/command/info.c tools/command/info.h tools/command/info_clocks.c \
+    tools/command/launch.c tools/command/launch.h tools/command/main.c \
+    tools/report/page.c tools/report/page.h tools/report/page_bench.c tools/report/page_profile.c \
+    tools/command/profile.c tools/command/progress.c tools/command/progress.h tools/command/report.c tools/command/run.c
 if ELF
-wtime_SOURCES += mpi/tools/preload_elf.c
+wtime_SOURCES += tools/command/preload_elf.c
 else
-wtime_SOURCES += mpi/tools/preload_darwin.c
+wtime_SOURCES += tools/command/preload_darwin.c
 endif
 wtime_LDADD = libwtime.la libmpi_profile.la libopal_result.la libopal_statistics.la libopal.la
 if BUILD_MPI
-wtime_SOURCES += mpi/tools/bench.c mpi/tools/bench.h mpi/tools/bench_data.c \
-    mpi/tools/bench_memory.c mpi/tools/bench_operations.c mpi/tools/bench_options.c \
-    mpi/tools/bench_row.c mpi/tools/job.c mpi/tools/job.h
+wtime_SOURCES += mpi/bench/bench.c mpi/bench/bench.h mpi/bench/data.c \
+    mpi/bench/memory.c mpi/bench/collectives.c mpi/bench/options.c \
+    mpi/bench/row.c mpi/bench/job.c mpi/bench/job.h
 wtime_LDADD += libwtime_mpi.la libmpi_sync.la $(MPI_LIBS)
 endif
 wtime_LDFLAGS = $(beside_command)

@@ -75,19 +75,19 @@ endif
 if BUILD_COMMAND
 noinst_LTLIBRARIES += libopal_result.la
 libopal_result_la_SOURCES = \
-    opal/host/facts.c opal/host/facts.h opal/host/hypervisor.h \
-    opal/result/json.c opal/result/json.h opal/result/output.c opal/result/output.h \
-    opal/result/read.c opal/result/read.h opal/result/result.c opal/result/result.h \
-    opal/site/resolve.h opal/text/parse.c opal/text/parse.h
+    tools/host/facts.c tools/host/facts.h tools/host/hypervisor.h \
+    tools/result/json.c tools/result/json.h opal/text/output.c opal/text/output.h \
+    tools/result/read.c tools/result/read.h tools/result/result.c tools/result/result.h \
+    tools/site/resolve.h opal/text/parse.c opal/text/parse.h
 if CPU_X86_64
-libopal_result_la_SOURCES += opal/host/hypervisor_x86_64.c
+libopal_result_la_SOURCES += tools/host/hypervisor_x86_64.c
 else
-libopal_result_la_SOURCES += opal/host/hypervisor_none.c
+libopal_result_la_SOURCES += tools/host/hypervisor_none.c
 endif
 if HAVE_LIBDW
-libopal_result_la_SOURCES += opal/site/resolve_libdw.c
+libopal_result_la_SOURCES += tools/site/resolve_libdw.c
 else
-libopal_result_la_SOURCES += opal/site/resolve_none.c
+libopal_result_la_SOURCES += tools/site/resolve_none.c
 endif
 libopal_result_la_LIBADD = $(JSONC_LIBS) $(HWLOC_LIBS) $(LIBDW_LIBS) -lm
 if OS_DARWIN

@@ -78,23 +78,23 @@ test_mpi_sync_ranks_LDADD = $(with_mpi)
 shell_tests = $(all_shell_tests)
 all_shell_tests = \
     test/docs/examples.sh test/install/install.sh test/opal/text/locale.sh \
-    test/mpi/tools/browser.sh test/mpi/tools/report.sh \
+    test/tools/browser.sh test/tools/report.sh \
     test/mpi/global/global.sh test/mpi/sync/hosts.sh test/mpi/sync/sync.sh \
-    test/mpi/measure/measure.sh test/mpi/tools/bench.sh test/mpi/tools/bench_checks.sh \
+    test/mpi/measure/measure.sh test/mpi/bench/bench.sh test/mpi/bench/bench_checks.sh \
     test/mpi/profile/counting.sh test/mpi/profile/ending.sh test/mpi/profile/waiting.sh \
-    test/mpi/tools/compare.sh test/mpi/tools/info.sh test/mpi/tools/run.sh \
+    test/tools/compare.sh test/tools/info.sh test/tools/run.sh \
     test/mpi/wtime/applications.sh test/mpi/wtime/bindings.sh test/mpi/wtime/exports.sh \
     test/mpi/wtime/linking.sh
 # Those that start no MPI, whose own leaks and races would drown ours.
-sanitized_shell_tests = test/mpi/tools/report.sh \
-    test/mpi/tools/compare.sh test/mpi/tools/info.sh test/mpi/wtime/exports.sh test/mpi/wtime/linking.sh
+sanitized_shell_tests = test/tools/report.sh \
+    test/tools/compare.sh test/tools/info.sh test/mpi/wtime/exports.sh test/mpi/wtime/linking.sh
 
 # What the shell tests compile for themselves.
 EXTRA_DIST += test/mpi/global/ranks.F90 test/mpi/global/ranks.c test/mpi/sync/truth.h \
     test/mpi/profile/counting.F90 test/mpi/profile/counting.c test/mpi/profile/counting.py \
     test/mpi/profile/ending.c test/mpi/profile/loader.c test/mpi/profile/profiled.sh \
     test/mpi/profile/scenario.h test/mpi/profile/second_tool.c test/mpi/profile/waiting.c \
-    test/mpi/tools/fuzz.c test/mpi/tools/planted.c test/mpi/wtime/client.c test/mpi/wtime/exports.txt test/mpi/wtime/mock_mpi.c \
+    test/tools/fuzz.c test/mpi/bench/planted.c test/mpi/wtime/client.c test/mpi/wtime/exports.txt test/mpi/wtime/mock_mpi.c \
     test/mpi/wtime/tool.c test/mpi/wtime/two_copies.c test/mpi/wtime/whose_clock.F90 \
     test/mpi/wtime/whose_clock.c test/mpi/wtime/whose_clock.py test/mpi/wtime/witness.c
 

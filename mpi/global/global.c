@@ -6,7 +6,7 @@
 #include "mpi/global/hooks.h"
 #include "mpi/interpose/forward.h"
 #include "mpi/interpose/schedule.h"
-#include "mpi/interpose/world.h"
+#include "mpi/job/join.h"
 #include "opal/clock/system.h"
 
 /* Covers the time between agreeing on the constant and using it, at the drift limit. */

@@ -173,7 +173,7 @@ function write_both_sizes(name, moves, depends) {
 END {
     print "/* Made by wrappers.awk from calls.table. */"
     print "#include \"mpi/" tool "/hooks.h\""
-    if (tool == "profile") print "#include \"mpi/profile/traffic.h\""
+    if (tool == "profile") print "#include \"mpi/interpose/traffic.h\""
     for (row = 1; row <= rows; row++) {
         split(table[row], column, "|")
         count = split(column[1], names, " ")

@@ -4,8 +4,8 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include "mpi/job/launcher.h"
 #include "mpi/profile/state.h"
-#include "mpi/sync/launcher.h"
 
 static struct caught {
     const char *name;

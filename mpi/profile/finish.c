@@ -3,13 +3,13 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "mpi/profile/merge.h"
-#include "mpi/profile/summary.h"
+#include "mpi/job/library.h"
 #include "mpi/profile/waits.h"
-#include "mpi/sync/library.h"
-#include "opal/result/output.h"
-#include "opal/result/read.h"
-#include "opal/result/result.h"
+#include "opal/text/output.h"
+#include "tools/analysis/merge.h"
+#include "tools/report/summary.h"
+#include "tools/result/read.h"
+#include "tools/result/result.h"
 
 static void add_part(void *merge, int rank, const char *text, size_t size)
 {

@@ -7,7 +7,7 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-#include "mpi/profile/comm.h"
+#include "mpi/interpose/comm.h"
 #include "mpi/profile/waits.h"
 #include "opal/base/arithmetic.h"
 

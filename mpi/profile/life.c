@@ -7,17 +7,17 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "mpi/interpose/world.h"
-#include "mpi/profile/comm.h"
+#include "mpi/interpose/comm.h"
+#include "mpi/job/join.h"
+#include "mpi/job/launcher.h"
+#include "mpi/job/library.h"
 #include "mpi/profile/waits.h"
-#include "mpi/sync/launcher.h"
-#include "mpi/sync/library.h"
 #include "opal/base/arithmetic.h"
 #include "opal/process/runtime.h"
-#include "opal/result/output.h"
-#include "opal/result/result.h"
 #include "opal/site/modules.h"
+#include "opal/text/output.h"
 #include "opal/text/parse.h"
+#include "tools/result/result.h"
 
 #define ALONE "each profiled rank writes a file of its own, and waiting is not analysed"
 

@@ -5,8 +5,8 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "mpi/job/launcher.h"
 #include "mpi/profile/state.h"
-#include "mpi/sync/launcher.h"
 #include "opal/base/arithmetic.h"
 #include "opal/process/runtime.h"
 #include "opal/region/summary.h"

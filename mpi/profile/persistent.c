@@ -3,7 +3,7 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-#include "mpi/profile/traffic.h"
+#include "mpi/interpose/traffic.h"
 
 struct kept {
     int64_t bytes;

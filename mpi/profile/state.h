@@ -7,7 +7,7 @@
 #include <sys/types.h>
 
 #include "mpi/interpose/interpose.h"
-#include "mpi/profile/limits.h"
+#include "mpi/job/limits.h"
 #include "mpi/sync/sync.h"
 #include "opal/region/tree.h"
 

@@ -4,7 +4,7 @@
 #include "mpi/profile/state.h"
 #include "opal/base/arithmetic.h"
 #include "opal/process/runtime.h"
-#include "opal/result/output.h"
+#include "opal/text/output.h"
 #include "opal/text/writer.h"
 
 struct event {

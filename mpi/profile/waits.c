@@ -3,8 +3,8 @@
 #include <pthread.h>
 #include <stdlib.h>
 
+#include "mpi/interpose/comm.h"
 #include "mpi/interpose/schedule.h"
-#include "mpi/profile/comm.h"
 #include "mpi/profile/hooks.h"
 #include "opal/clock/fast.h"
 

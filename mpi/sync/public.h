@@ -4,7 +4,7 @@
 
 #include <errno.h>
 
-#include "mpi/sync/wait.h"
+#include "mpi/job/messages.h"
 
 /* Returns the call's result if MPI is running, with errno as it was: MPI libraries change it. */
 #define SYNC_RETURN_PUBLICLY(call)                                                                 \

@@ -2,10 +2,10 @@
 #ifndef MPI_SYNC_SYNC_H
 #define MPI_SYNC_SYNC_H
 
+#include "mpi/job/messages.h"
 #include "mpi/sync/line.h"
 #include "mpi/sync/model.h"
 #include "mpi/sync/tree.h"
-#include "mpi/sync/wait.h"
 #include "mpi/wtime_mpi.h"
 #include "opal/base/arithmetic.h"
 

@@ -2,8 +2,8 @@
 
 #include <limits.h>
 
+#include "mpi/job/messages.h"
 #include "mpi/sync/machine.h"
-#include "mpi/sync/wait.h"
 #include "opal/base/hash.h"
 
 struct sync_branch sync_binomial_branch(int index, int size)

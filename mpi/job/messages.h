@@ -1,0 +1,43 @@
+/* wtime's own messages. Most MPIs spin while they wait, which starves the very rank that they wait
+ * for when there are more ranks than cores. With `yields`, these give the core away instead. */
+#ifndef MPI_JOB_MESSAGES_H
+#define MPI_JOB_MESSAGES_H
+
+#include <mpi.h>
+#include <stdbool.h>
+
+#include "opal/wtime.h"
+
+/* Return early on a failure of an MPI call, or of one of wtime's. */
+#define SYNC_TRY(call) SYNC_PASS((call) == MPI_SUCCESS ? WTIME_SUCCESS : WTIME_ERR_MPI)
+#define SYNC_PASS(call)                                                                            \
+    do {                                                                                           \
+        const int failure = (call);                                                                \
+        if (failure != WTIME_SUCCESS) {                                                            \
+            return failure;                                                                        \
+        }                                                                                          \
+    } while (0)
+
+/* All return a wtime code. The ranks of a collective pass the same `yields`. */
+int sync_wait(MPI_Request *request);
+int sync_allreduce(void *values, int count, MPI_Datatype type, MPI_Op op, MPI_Comm comm,
+                   bool yields);
+int sync_broadcast(void *bytes, int size, MPI_Comm comm, bool yields); /* from rank 0 */
+int sync_send(const void *bytes, int size, int rank, MPI_Comm comm, bool yields);
+int sync_receive(void *bytes, int size, int rank, MPI_Comm comm, bool yields);
+
+/* Passes whatever write() puts in its stream, of any length below 2 GiB, to read(). The sender
+ * starts only when the receiver asks, so a rank that takes from many holds one text at a time.
+ * read() gets a null if memory ran out on either side; otherwise a null follows the bytes. */
+typedef void (*sync_text_writer)(void *context, FILE *stream);
+typedef void (*sync_text_reader)(void *context, int rank, const char *bytes, size_t size);
+int sync_give_text(int rank, MPI_Comm comm, sync_text_writer write, void *context);
+int sync_take_text(int rank, MPI_Comm comm, sync_text_reader read, void *context);
+
+/* The same within one rank. */
+void sync_pass_text(int rank, sync_text_writer write, sync_text_reader read, void *context);
+
+/* Collective. A communicator of comm's ranks, on which failures are returned. */
+int sync_private_comm(MPI_Comm comm, MPI_Comm *copy);
+
+#endif

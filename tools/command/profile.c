@@ -1,0 +1,91 @@
+/* wtime profile. Its options reach libwtime_profile through the environment. */
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "config.h"
+#include "mpi/job/limits.h"
+#include "opal/text/units.h"
+#include "tools/command/command.h"
+#include "tools/command/launch.h"
+
+static int pass_on(int status, const char *variable, const char *value)
+{
+    return status == COMMAND_CONTINUE && setenv(variable, value, 1) != 0
+               ? command_fail("out of memory")
+               : status;
+}
+
+static int take_option(int option, const char *value, void *unused)
+{
+    (void)unused;
+    int64_t count = 0;
+    const bool is_file = *value != '\0' && strcmp(value, "-") != 0;
+    switch (option) {
+    case 'o':
+        return pass_on(command_accept(is_file, "-o", "a file's name", value),
+                       "WTIME_PROFILE_OUTPUT", value);
+    case 't':
+        return pass_on(command_accept(is_file, "--timeline", "a file's name", value),
+                       "WTIME_PROFILE_TIMELINE", value);
+    case 'e':
+        return pass_on(
+            command_parse_count("--timeline-events", value, 1, PROFILE_MAX_TIMELINE_EVENTS, &count),
+            "WTIME_PROFILE_EVENTS", value);
+    default:
+        return pass_on(command_parse_count("--depth", value, 1, PROFILE_MAX_DEPTH, &count),
+                       "WTIME_PROFILE_DEPTH", value);
+    }
+}
+
+static int run(int argc, char **argv)
+{
+    static const struct option words[] = {{"output", required_argument, NULL, 'o'},
+                                          {"timeline", required_argument, NULL, 't'},
+                                          {"timeline-events", required_argument, NULL, 'e'},
+                                          {"depth", required_argument, NULL, 'd'},
+                                          {"help", no_argument, NULL, 'h'},
+                                          {NULL, 0, NULL, 0}};
+    static const struct command_options options = {"+:o:h", words, take_option};
+    const int status = command_parse(argc, argv, &options, NULL);
+    if (status != COMMAND_CONTINUE) {
+        return status;
+    }
+    const char *const files[] = {getenv("WTIME_PROFILE_OUTPUT"), getenv("WTIME_PROFILE_TIMELINE")};
+    if (files[0] != NULL && files[1] != NULL && strcmp(files[0], files[1]) == 0) {
+        return command_misuse("the profile and the timeline need a file each");
+    }
+    for (size_t i = 0; i < OPAL_COUNT_OF(files); i++) {
+        enum opal_format format = OPAL_FORMAT_JSON;
+        if (command_format_of(files[i], "json", &format) != COMMAND_CONTINUE) {
+            return COMMAND_MISUSED;
+        }
+        for (int word = optind; word < argc; word++) {
+            if (command_is_same_file(argv[word], files[i])) {
+                return command_misuse("%s is the program or its argument, and would be overwritten",
+                                      files[i]);
+            }
+        }
+    }
+    setenv("WTIME_PROFILE_PID", opal_exact(getpid()).text, 1);
+    return HAS_PROFILE ? launch_program(argv + optind, "libwtime_profile")
+                       : command_fail("this build has no profiler; configure's summary says why");
+}
+
+const struct command command_profile = {
+    "profile",
+    "run a program, and find who waits for whom in its MPI calls",
+    "Usage: mpirun -np N wtime profile [OPTION...] PROGRAM [ARGUMENT...]\n"
+    "\n"
+    "Becomes PROGRAM. At MPI_Finalize, prints a summary on standard error and\n"
+    "writes a file for 'wtime report'. Compile with -g to get file names and lines.\n"
+    "\n"
+    "  -o FILE              the profile (wtime-PROGRAM-DATE-TIME-PID.json)\n"
+    "  --depth N            tell call sites apart by N frames (1; at most 32)\n"
+    "  --timeline FILE      also write every call and region, for Perfetto\n"
+    "  --timeline-events N  keep at most N of them a rank (200000; fewer past 5 ranks)\n"
+    "\n"
+    "Example:\n"
+    "  mpirun -np 2 wtime profile -o app.json ./app input.dat\n",
+    run,
+};

@@ -1,0 +1,15 @@
+/* The build picks one hypervisor_*.c. */
+#ifndef TOOLS_HOST_HYPERVISOR_H
+#define TOOLS_HOST_HYPERVISOR_H
+
+#include <stdbool.h>
+
+struct opal_hypervisor {
+    bool known;
+    bool present;
+    char vendor[16]; /* empty if unknown */
+};
+
+struct opal_hypervisor opal_hypervisor_find(void);
+
+#endif

@@ -1,0 +1,269 @@
+/* A profile as a page. Past 64 ranks, neighbours share a row or a cell. */
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "tools/command/command.h"
+#include "tools/report/page.h"
+#include "tools/report/summary.h"
+#include "tools/result/read.h"
+
+enum {
+    MOST_GROUPS = 64,
+    LABEL_WIDTH = 92,
+    BAR_WIDTH = 560,
+    CAUSED_LEFT = LABEL_WIDTH + BAR_WIDTH + 50,
+    CAUSED_WIDTH = 210,
+    MATRIX_LEFT = 62,
+    MATRIX_TOP = 38,
+    MATRIX_SIDE = 448,
+};
+
+static const struct {
+    const char *name;
+    const char *colour;
+} shares[] = {{"outside MPI", "#b9c4d2"},
+              {"communicating", "#0072b2"},
+              {"waiting in collectives", "#e69f00"}};
+#define CAUSED_COLOUR "#c8401a"
+
+struct grouping {
+    int ranks;
+    int each;
+    int count;
+};
+
+static struct grouping group_ranks(const json_object *result, int most)
+{
+    const json_object *ranks = opal_json_get(result, "ranks");
+    double size = fmin(fmax(opal_json_amount(result, "size"), 1), OPAL_RESULT_MAX_RANKS);
+    for (size_t i = 0; i < opal_json_length(ranks); i++) {
+        size = fmax(size, opal_json_amount(opal_json_at(ranks, i), "rank") + 1);
+    }
+    const int each = ((int)size + most - 1) / most;
+    return (struct grouping){(int)size, each, ((int)size + each - 1) / each};
+}
+
+static struct opal_number label_of(const struct grouping *groups, int group)
+{
+    struct opal_number label;
+    const int first = group * groups->each;
+    const int last =
+        first + groups->each > groups->ranks ? groups->ranks - 1 : first + groups->each - 1;
+    snprintf(label.text, sizeof label.text, last > first ? "%d-%d" : "%d", first, last);
+    return label;
+}
+
+struct bar {
+    double ranks;
+    double parts_s[OPAL_COUNT_OF(shares)];
+    double caused_s; /* by the worst of its ranks */
+    double worst_rank;
+};
+
+static void add_to_bar(struct bar *bar, const json_object *rank)
+{
+    const struct profile_shares own = profile_shares_of_rank(rank);
+    bar->ranks++;
+    bar->parts_s[0] += own.wall_s - own.mpi_s;
+    bar->parts_s[1] += own.mpi_s - own.wait_s;
+    bar->parts_s[2] += own.wait_s;
+    if (opal_json_amount(rank, "caused_wait_s") > bar->caused_s) {
+        bar->caused_s = opal_json_amount(rank, "caused_wait_s");
+        bar->worst_rank = opal_json_amount(rank, "rank");
+    }
+}
+
+static void draw_bar(FILE *page, const struct bar *bar, int top, int height, double longest_s)
+{
+    double left = LABEL_WIDTH;
+    for (size_t part = 0; part < OPAL_COUNT_OF(shares) && bar->ranks > 0; part++) {
+        const double mean_s = bar->parts_s[part] / bar->ranks;
+        const double width = BAR_WIDTH * mean_s / longest_s;
+        fprintf(page,
+                "<rect x=%.1f y=%d width=%.1f height=%d fill=\"%s\"><title>%s %s</title></rect>",
+                left, top, width, height, shares[part].colour,
+                opal_readable(mean_s, OPAL_SECONDS).text, shares[part].name);
+        left += width;
+    }
+}
+
+static void draw_ranks(FILE *page, const json_object *result)
+{
+    const json_object *ranks = opal_json_get(result, "ranks");
+    const struct grouping groups = group_ranks(result, MOST_GROUPS / 2);
+    struct bar bars[MOST_GROUPS / 2] = {{0}};
+    double longest_s = 1e-9;
+    double most_caused_s = 1e-9;
+    for (size_t i = 0; i < opal_json_length(ranks); i++) {
+        const json_object *rank = opal_json_at(ranks, i);
+        add_to_bar(&bars[(int)opal_json_amount(rank, "rank") / groups.each], rank);
+        longest_s = fmax(longest_s, opal_json_amount(rank, "wall_s"));
+        most_caused_s = fmax(most_caused_s, opal_json_amount(rank, "caused_wait_s"));
+    }
+    /* On the scale of the run, so that a little noise looks like little. */
+    const double caused_scale_s = fmax(most_caused_s, longest_s / 2);
+    const int pitch = groups.count <= 8 ? 28 : 15;
+    fprintf(page,
+            "<svg role=img aria-label=\"time by rank\" width=1080 viewBox=\"0 0 1080 %d\">\n"
+            "<text x=%d y=14>%s, of %s</text><text x=%d y=14>how long %s kept the others "
+            "waiting</text>\n",
+            26 + groups.count * pitch, LABEL_WIDTH,
+            groups.each > 1 ? "mean time of the ranks" : "time of each rank",
+            opal_readable(longest_s, OPAL_SECONDS).text, CAUSED_LEFT,
+            groups.each > 1 ? "the worst of them" : "it");
+    for (int group = 0; group < groups.count; group++) {
+        const struct bar *bar = &bars[group];
+        const int top = 22 + group * pitch;
+        const int baseline = top + pitch / 2 + 3;
+        const double width = CAUSED_WIDTH * bar->caused_s / caused_scale_s;
+        fprintf(page, "<text x=%d y=%d text-anchor=end>%s%s</text>", LABEL_WIDTH - 8, baseline,
+                groups.each > 1 ? "" : "rank ", label_of(&groups, group).text);
+        draw_bar(page, bar, top, pitch - 3, longest_s);
+        if (bar->ranks == 0) {
+            fprintf(page, "<text x=%d y=%d>left no figures</text>", LABEL_WIDTH, baseline);
+        } else if (bar->caused_s > 0) {
+            fprintf(page,
+                    "<rect x=%d y=%d width=%.1f height=%d fill=\"" CAUSED_COLOUR
+                    "\"/><text x=%.1f y=%d>%s",
+                    CAUSED_LEFT, top, width, pitch - 3, CAUSED_LEFT + width + 6, baseline,
+                    opal_readable(bar->caused_s, OPAL_SECONDS).text);
+            fprintf(page, groups.each > 1 ? ", rank %.0f</text>" : "</text>", bar->worst_rank);
+        }
+        fputc('\n', page);
+    }
+    fputs("</svg>\n", page);
+}
+
+struct matrix {
+    const char *title;
+    const char *ranks_key;
+    const char *amounts_key;
+    const char *rows;
+    const char *columns;
+    const char *colour;
+    enum opal_unit unit;
+};
+
+/* Returns the largest cell. */
+static double fill_cells(double *cells, const json_object *ranks, const struct matrix *matrix,
+                         const struct grouping *groups)
+{
+    double largest = 0;
+    for (size_t i = 0; i < opal_json_length(ranks); i++) {
+        const json_object *rank = opal_json_at(ranks, i);
+        const json_object *others = opal_json_get(rank, matrix->ranks_key);
+        const json_object *amounts = opal_json_get(rank, matrix->amounts_key);
+        double *row =
+            cells + (size_t)((int)opal_json_amount(rank, "rank") / groups->each * MOST_GROUPS);
+        for (size_t j = 0; j < opal_json_length(others); j++) {
+            const double other = opal_json_as_number(opal_json_at(others, j));
+            const double amount = opal_json_as_number(opal_json_at(amounts, j));
+            if (other >= 0 && other < groups->ranks && amount > 0) {
+                largest = fmax(largest, row[(int)other / groups->each] += amount);
+            }
+        }
+    }
+    return largest;
+}
+
+static void draw_cells(FILE *page, const double *cells, double largest, const struct matrix *matrix,
+                       const struct grouping *groups)
+{
+    const int side = groups->count <= 4 ? 72 : MATRIX_SIDE / groups->count;
+    const int whole = side * groups->count;
+    fprintf(
+        page,
+        "<svg role=img aria-label=\"%s\" width=%d viewBox=\"0 0 %d %d\">\n<text x=%d y=13>%s</text>"
+        "<text transform=\"translate(12 %d) rotate(-90)\" text-anchor=end>%s</text>"
+        "<rect class=grid fill=none x=%d y=%d width=%d height=%d />\n",
+        matrix->title, MATRIX_LEFT + MATRIX_SIDE + 8, MATRIX_LEFT + MATRIX_SIDE + 8,
+        MATRIX_TOP + whole + 4, MATRIX_LEFT, matrix->columns, MATRIX_TOP, matrix->rows, MATRIX_LEFT,
+        MATRIX_TOP, whole, whole);
+    for (int group = 0; group < groups->count; group += (groups->count + 7) / 8) {
+        const int middle = group * side + side / 2;
+        fprintf(page,
+                "<text x=%d y=%d text-anchor=middle>%d</text><text x=%d y=%d "
+                "text-anchor=end>%d</text>\n",
+                MATRIX_LEFT + middle, MATRIX_TOP - 6, group * groups->each, MATRIX_LEFT - 6,
+                MATRIX_TOP + middle + 4, group * groups->each);
+    }
+    for (int cell = 0; cell < MOST_GROUPS * MOST_GROUPS; cell++) {
+        const int x = MATRIX_LEFT + cell % MOST_GROUPS * side;
+        const int y = MATRIX_TOP + cell / MOST_GROUPS * side;
+        if (cells[cell] <= 0) {
+            continue;
+        }
+        const struct opal_number amount = opal_readable(cells[cell], matrix->unit);
+        const double shade = 0.06 + 0.94 * fmin(cells[cell] / largest, 1);
+        fprintf(page,
+                "<rect x=%d y=%d width=%d height=%d fill=\"%s\" opacity=%.2f><title>%s %s, %s %s: "
+                "%s</title></rect>\n",
+                x, y, side, side, matrix->colour, shade, matrix->rows,
+                label_of(groups, cell / MOST_GROUPS).text, matrix->columns,
+                label_of(groups, cell % MOST_GROUPS).text, amount.text);
+        if (side >= 56) {
+            fprintf(page, "<text x=%d y=%d text-anchor=middle style=\"fill:%s\">%s</text>\n",
+                    x + side / 2, y + side / 2 + 4, shade > 0.6 ? "#fff" : "#1d2430", amount.text);
+        }
+    }
+    fputs("</svg>\n", page);
+}
+
+static void draw_matrix(FILE *page, const json_object *result, const struct matrix *matrix)
+{
+    const struct grouping groups = group_ranks(result, MOST_GROUPS);
+    double *cells = command_allocate((size_t)MOST_GROUPS * MOST_GROUPS, sizeof *cells);
+    const double largest = fill_cells(cells, opal_json_get(result, "ranks"), matrix, &groups);
+    if (largest > 0) {
+        fprintf(page, "<div><h3>%s</h3>\n", matrix->title);
+        draw_cells(page, cells, largest, matrix, &groups);
+        fprintf(page, "<p class=note>The darkest cell is %s.",
+                opal_readable(largest, matrix->unit).text);
+        fprintf(page,
+                groups.each > 1 ? " A cell sums %d ranks each way.</p></div>\n" : "</p></div>\n",
+                groups.each);
+    }
+    free(cells);
+}
+
+void page_profile(FILE *page, const json_object *result)
+{
+    static const struct matrix matrices[] = {
+        {"Who waited for whom", "waited_for", "waited_s", "waiting rank", "late rank",
+         CAUSED_COLOUR, OPAL_SECONDS},
+        {"Point-to-point traffic", "sent_to", "sent_bytes", "sender", "receiver", "#0072b2",
+         OPAL_BYTES},
+    };
+    const struct profile_finding finding = profile_find(result);
+    const struct profile_shares all = profile_shares_of(result);
+    const double parts_s[] = {all.wall_s - all.mpi_s, all.mpi_s - all.wait_s, all.wait_s};
+    fputs("<h1>", page);
+    page_text(page, finding.text);
+    fputs("</h1>\n", page);
+    page_origin(page, result);
+    profile_write_caveats(page, result, OPAL_FORMAT_HTML);
+    profile_write_section(page, result, profile_sections, profile_sections->full_rows,
+                          OPAL_FORMAT_HTML);
+
+    fputs("<h3>Where the time went</h3>\n<p class=keys>", page);
+    for (size_t i = 0; i < OPAL_COUNT_OF(shares); i++) {
+        fprintf(page, "<span><i class=key style=\"background:%s\"></i>%s %s</span> ",
+                shares[i].colour, opal_readable(parts_s[i] / all.wall_s, OPAL_SHARE).text,
+                shares[i].name);
+    }
+    fputs("</p>\n", page);
+    draw_ranks(page, result);
+    fputs("<p class=note>Waiting in point-to-point and nonblocking calls counts as "
+          "communicating.</p>\n",
+          page);
+    fputs("<div class=\"charts pair\">\n", page);
+    for (size_t i = 0; i < OPAL_COUNT_OF(matrices); i++) {
+        draw_matrix(page, result, &matrices[i]);
+    }
+    fputs("</div>\n", page);
+    for (const struct profile_section *section = profile_sections + 1; section->key != NULL;
+         section++) {
+        profile_write_section(page, result, section, section->full_rows, OPAL_FORMAT_HTML);
+    }
+}
