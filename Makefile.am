@@ -1,6 +1,8 @@
 ACLOCAL_AMFLAGS = -I m4
-without_mpi_flags = -D_GNU_SOURCE -I$(srcdir)/opal $(JSONC_CFLAGS) $(HWLOC_CFLAGS) $(LIBDW_CFLAGS)
-AM_CPPFLAGS = $(without_mpi_flags) -I$(srcdir)/mpi $(MPI_CFLAGS) $(PAPI_CFLAGS)
+AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/opal -I$(srcdir)/mpi $(JSONC_CFLAGS) $(HWLOC_CFLAGS) \
+    $(LIBDW_CFLAGS) $(PAPI_CFLAGS)
+# Only for what needs mpi.h: an MPI's include folder may hold other packages' headers.
+with_mpi_flags = $(AM_CPPFLAGS) $(MPI_CFLAGS)
 AM_CFLAGS = -std=c11 -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes \
     -fvisibility=hidden $(platform_cflags)
 
@@ -10,7 +12,8 @@ platform_cflags = -fno-plt
 # Thread-exit and fork handlers point into the libraries, so dlclose must leave them loaded.
 library_flags += -Wl,-z,nodelete
 beside_libraries = -Wl,-rpath,'$$ORIGIN'
-beside_command = -Wl,-rpath,'$$ORIGIN/../lib'
+beside_command = -Wl,-rpath,'$$ORIGIN/../lib:$$ORIGIN'
+above_part = -Wl,-rpath,'$$ORIGIN/../..'
 endif
 
 # What is in these two lists is installed by install-exec-local, below.
@@ -28,12 +31,14 @@ EXTRA_DIST = quickstart .clang-format .clang-tidy
 
 include opal/Makefile.am
 include mpi/Makefile.am
+include mpi/parts.am
+include tools/Makefile.am
 include docs/Makefile.am
 include test/Makefile.am
 
 # libtool installs into a scratch folder, because it splits a destination at spaces. Its .la files,
 # and its advice about that folder, are left behind.
-install-exec-local: $(libraries) $(commands)
+install-exec-local: $(libraries) $(commands) all-parts
 	$(MKDIR_P) "$(DESTDIR)$(libdir)" "$(DESTDIR)$(bindir)"
 	set -e; stage=`mktemp -d`; trap 'rm -rf "$$stage"' EXIT; \
 	lib="$$stage$(libtool_libdir)"; $(MKDIR_P) "$$lib" "$$lib/../bin"; \
@@ -43,8 +48,10 @@ install-exec-local: $(libraries) $(commands)
 	    { cat "$$stage/log"; exit 1; }; \
 	rm "$$lib"/*.la; mv -f "$$lib"/* "$(DESTDIR)$(libdir)"; \
 	for file in "$$lib"/../bin/*; do test ! -f "$$file" || mv -f "$$file" "$(DESTDIR)$(bindir)"; done
+	$(install_parts)
 
 uninstall-local:
+	rm -rf "$(DESTDIR)$(libdir)/wtime-mpi" "$(DESTDIR)$(libdir)/libwtime_mpi.a"
 	for name in $(libraries:.la=); do \
 	    rm -f "$(DESTDIR)$(libdir)/$$name".* "$(DESTDIR)$(bindir)/$$name"-*.dll; done
 	for name in $(commands); do rm -f "$(DESTDIR)$(bindir)/$$name"; done

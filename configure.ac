@@ -1,5 +1,5 @@
 AC_PREREQ([2.69])
-AC_INIT([wtime], [0.1.0])
+AC_INIT([wtime], [0.2.0])
 AC_CONFIG_SRCDIR([opal/wtime.h])
 AC_CONFIG_AUX_DIR([config])
 AC_CONFIG_MACRO_DIR([m4])
@@ -10,11 +10,12 @@ AM_SILENT_RULES([yes])
 AC_REQUIRE_AUX_FILE([tap-driver.sh])
 
 dnl libtool's current:revision:age, for all the libraries.
-AC_SUBST([LIBRARY_VERSION], [0:0:0])
+AC_SUBST([LIBRARY_VERSION], [1:0:1])
 
 AC_PROG_CC
 AC_PROG_AWK
 AC_PROG_SED
+AC_PROG_LN_S
 AM_PROG_AR
 LT_INIT([win32-dll])
 m4_pattern_forbid([^PKG_(PROG|CHECK)_])
@@ -32,9 +33,11 @@ dnl Only as a peer for `make bench`.
 WTIME_OPTIONAL_PACKAGE([papi], [PAPI], [papi])
 
 WTIME_PART([COMMAND], [the wtime command], [POSIX JSONC HWLOC])
-WTIME_PART([MPI], [libwtime_mpi, wtime bench], [POSIX MPI])
-WTIME_PART([GLOBAL], [libwtime_global], [ELF SHARED MPI])
-WTIME_PART([PROFILE], [libwtime_profile], [ELF SHARED MPI JSONC HWLOC LIBDW])
+WTIME_PART([FRONTS], [libwtime_profile, libwtime_global], [GLIBC SHARED JUMPS])
+WTIME_PART([MPI], [libwtime_mpi for ${MPI_PART:-an MPI}], [POSIX MPI])
+WTIME_PART([JOB], [wtime bench for it], [POSIX MPI JSONC HWLOC])
+WTIME_PART([GLOBAL], [wtime run --global for it], [GLIBC SHARED JUMPS MPI])
+WTIME_PART([PROFILE], [wtime profile for it], [GLIBC SHARED JUMPS MPI JSONC HWLOC LIBDW])
 
 AC_CONFIG_FILES([Makefile test/settings.sh])
 AC_OUTPUT

@@ -33,33 +33,3 @@ AM_CONDITIONAL([BUILD_$1], [test $wtime_has_$1 = yes])
 wtime_summary="$wtime_summary
   $2: $wtime_why"
 ])
-
-# WTIME_FIND_MPI: takes the flags from the compiler wrapper, so that libwtime is built by the
-# plain compiler and never comes to depend on an MPI.
-AC_DEFUN([WTIME_FIND_MPI], [
-AC_ARG_VAR([MPICC], [the compiler wrapper of the MPI to build for])
-AC_ARG_VAR([MPIFC], [its Fortran wrapper, for the tests])
-AC_ARG_VAR([MPIEXEC], [its launcher, for the tests])
-wtime_mpicc_given=$MPICC
-AS_IF([test "$cross_compiling" != yes], [AC_CHECK_PROGS([MPICC], [mpicc])])
-: ${MPIFC:=`echo "$MPICC" | $SED 's,mpicc\([[^/]]*\)$,mpifort\1,'`}
-: ${MPIEXEC:=`echo "$MPICC" | $SED 's,mpicc\([[^/]]*\)$,mpiexec\1,'`}
-AC_MSG_CHECKING([for MPI 3.1 or later])
-for wtime_word in `test -n "$MPICC" && $MPICC -show 2>/dev/null | tr -d '"'`; do
-    AS_CASE([$wtime_word],
-        [-I*], [MPI_CFLAGS="$MPI_CFLAGS $wtime_word"],
-        [-L/usr/lib|-L/usr/lib64|-L/usr/lib/*-linux-gnu], [],
-        [-L*], [MPI_LIBS="$MPI_LIBS $wtime_word `echo "$wtime_word" | $SED 's/^-L/-Wl,-rpath,/'`"],
-        [-l*|-pthread], [MPI_LIBS="$MPI_LIBS $wtime_word"])
-done
-wtime_saved_CPPFLAGS=$CPPFLAGS wtime_saved_LIBS=$LIBS
-CPPFLAGS="$CPPFLAGS $MPI_CFLAGS" LIBS="$MPI_LIBS $LIBS"
-AC_LINK_IFELSE([AC_LANG_PROGRAM([[#include <mpi.h>]], [[return PMPI_File_iread_all(0, 0, 0, 0, 0);]])],
-    [AC_MSG_RESULT([${MPICC:-$CC}])],
-    [AC_MSG_RESULT([no])
-     wtime_lacks_MPI="${MPICC:-mpicc} is missing or does not build an MPI 3.1 program"
-     AS_IF([test -n "$wtime_mpicc_given"], [AC_MSG_ERROR([$wtime_lacks_MPI])])])
-CPPFLAGS=$wtime_saved_CPPFLAGS LIBS=$wtime_saved_LIBS
-AC_SUBST([MPI_CFLAGS])
-AC_SUBST([MPI_LIBS])
-])

@@ -24,6 +24,10 @@ AS_CASE([$host_cpu],
     [wtime_counter=none])
 AC_DEFINE_UNQUOTED([OPAL_COUNTER_HEADER], ["opal/clock/counter_$wtime_counter.h"],
     [The header that reads this CPU's counter.])
+AC_DEFINE_UNQUOTED([FRONT_JUMP_HEADER], ["mpi/front/jump_$wtime_counter.h"],
+    [The header with this CPU's jumps.])
+AS_IF([test $wtime_counter = none], [wtime_lacks_JUMPS="it needs x86-64 or AArch64"])
+AC_CHECK_DECL([__GLIBC__], [], [wtime_lacks_GLIBC="it needs Linux with glibc"], [#include <stdint.h>])
 AM_CONDITIONAL([CPU_X86_64], [test $wtime_counter = x86_64])
 
 AC_ARG_ENABLE([fallbacks],

@@ -1,6 +1,6 @@
 libraries += libwtime.la
 libwtime_la_SOURCES = $(opal_public_sources) \
-    mpi/wtime/mpi_wtick.c mpi/wtime/mpi_wtime.c mpi/wtime/names.h mpi/wtime/pmpi.c
+    mpi/wtime/foreign.c mpi/wtime/foreign.h mpi/wtime/mpi_wtick.c mpi/wtime/mpi_wtime.c mpi/wtime/names.h mpi/wtime/pmpi.c
 libwtime_la_LIBADD = libopal.la
 libwtime_la_LDFLAGS = $(library_flags)
 if OS_WINDOWS
@@ -26,106 +26,88 @@ libwtime_interpose_la_LDFLAGS = -rpath $(libtool_libdir) -avoid-version -shared 
     -Wl,-undefined,dynamic_lookup
 endif
 
-if BUILD_MPI
-# The inside of the global clock, which the three libraries below each link in.
-noinst_LTLIBRARIES += libmpi_sync.la
-libmpi_sync_la_SOURCES = mpi/job/launcher.h mpi/job/library.h mpi/sync/line.c mpi/sync/line.h \
-    mpi/sync/machine.h mpi/sync/model.c mpi/sync/model.h mpi/sync/sync.c mpi/sync/sync.h \
-    mpi/sync/tree.c mpi/sync/tree.h mpi/job/messages.c mpi/job/messages.h
+# What can be known of a job without MPI.
+if !OS_WINDOWS
+noinst_LTLIBRARIES += libjob.la
+endif
+libjob_la_SOURCES = mpi/job/facts.c mpi/job/facts.h mpi/job/file_name.c mpi/job/file_name.h \
+    mpi/job/launcher.c mpi/job/launcher.h mpi/job/limits.h mpi/job/machine.h
 if OS_LINUX
-libmpi_sync_la_SOURCES += mpi/sync/machine_linux.c
+libjob_la_SOURCES += mpi/job/machine_linux.c
 else
-libmpi_sync_la_SOURCES += mpi/sync/machine_posix.c
+libjob_la_SOURCES += mpi/job/machine_posix.c
 endif
 
-# Where $ORIGIN will find libwtime, it is hidden from libtool: otherwise `make install` would
-# relink these libraries in the build tree.
-over_mpi = libmpi_sync.la libopal.la $(MPI_LIBS) -lm
-over_mpi_flags = $(library_flags) $(beside_libraries)
-if BUILD_GLOBAL
-over_mpi_flags += -Wl,.libs/libwtime.so
-else
-over_mpi += libwtime.la
-endif
+generate_calls = $(AWK) -f $(srcdir)/mpi/interpose/wrappers.awk \
+    -v tool=`echo $@ | $(SED) 's/_.*//'` -v output=`echo $@ | $(SED) 's/.*_//; s/\.c//'` \
+    $(srcdir)/mpi/interpose/calls.table
+generated_calls = run_entries.c global_entries.c profile_entries.c global_wrappers.c profile_wrappers.c
+$(generated_calls): mpi/interpose/wrappers.awk mpi/interpose/calls.table
+	$(AM_V_GEN)$(generate_calls) > $@.new && mv $@.new $@
+EXTRA_DIST += mpi/interpose/wrappers.awk mpi/interpose/calls.table
+CLEANFILES += $(generated_calls)
 
+# The fronts, which serve every MPI by loading its part. libwtime is hidden from libtool, or else
+# `make install` would relink them in the build tree.
+if BUILD_FRONTS
+over_libwtime = -shared -Wl,--gc-sections -Wl,.libs/libwtime.so
+front_flags = $(library_flags) $(beside_libraries) $(over_libwtime)
+# Link-time optimisation does not see what the entries' assembly code defines and uses.
+front_cflags = $(AM_CFLAGS) -fno-lto
+
+noinst_LTLIBRARIES += libfront_load.la libfront.la
+libfront_load_la_SOURCES = mpi/front/abi.c mpi/front/abi.h mpi/front/load.c mpi/front/load.h \
+    mpi/front/lookup.c mpi/front/lookup.h mpi/front/part.h mpi/front/tool.h \
+    mpi/job/say.c mpi/job/say.h
+libfront_load_la_LIBADD = libjob.la libopal.la
+libfront_la_SOURCES = mpi/front/attribute.c mpi/front/attribute.h mpi/front/bind.c mpi/front/bind.h \
+    mpi/front/entries.h mpi/front/exec.c mpi/front/executable.c mpi/front/executable.h \
+    mpi/front/jump_aarch64.h mpi/front/jump_x86_64.h mpi/front/spellings.c mpi/front/spellings.h \
+    mpi/front/unseen.c
+libfront_la_CFLAGS = $(front_cflags)
+libfront_la_LIBADD = libfront_load.la
+
+libraries += libwtime_run.la libwtime_global.la libwtime_profile.la libwtime_mpi.la
+libwtime_run_la_SOURCES = mpi/front/tool_run.c
+nodist_libwtime_run_la_SOURCES = run_entries.c
+libwtime_run_la_CFLAGS = $(front_cflags)
+libwtime_run_la_LIBADD = libfront.la
+libwtime_run_la_LDFLAGS = $(front_flags)
+EXTRA_libwtime_run_la_DEPENDENCIES = libwtime.la
+
+libwtime_global_la_SOURCES = mpi/front/tool_global.c
+nodist_libwtime_global_la_SOURCES = global_entries.c
+libwtime_global_la_CFLAGS = $(front_cflags)
+libwtime_global_la_LIBADD = libfront.la
+libwtime_global_la_LDFLAGS = $(front_flags)
+EXTRA_libwtime_global_la_DEPENDENCIES = libwtime.la
+
+libwtime_profile_la_SOURCES = mpi/front/tool_profile.c
+nodist_libwtime_profile_la_SOURCES = profile_entries.c
+libwtime_profile_la_CFLAGS = $(front_cflags)
+libwtime_profile_la_LIBADD = libfront.la
+libwtime_profile_la_LDFLAGS = $(front_flags)
+EXTRA_libwtime_profile_la_DEPENDENCIES = libwtime.la
+
+libwtime_mpi_la_SOURCES = mpi/front/tool_mpi.c mpi/front/any_mpi/mpi.h mpi/sync/line.c
+libwtime_mpi_la_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/mpi/front/any_mpi
+libwtime_mpi_la_LIBADD = libfront_load.la -lm
+libwtime_mpi_la_LDFLAGS = $(front_flags)
+EXTRA_libwtime_mpi_la_DEPENDENCIES = libwtime.la
+else
+# Without fronts, libwtime_mpi is the real thing, for one MPI.
+if BUILD_MPI
 libraries += libwtime_mpi.la
+libwtime_mpi_la_SOURCES =
+libwtime_mpi_la_LIBADD = libmeasure.la libwtime.la $(MPI_LIBS)
+libwtime_mpi_la_LDFLAGS = $(library_flags)
+endif
+endif
+
+if BUILD_MPI
 include_HEADERS += mpi/wtime_mpi.h
 pkgconfig_DATA += wtime-mpi.pc
-libwtime_mpi_la_SOURCES = mpi/sync/public.c mpi/sync/public.h mpi/sync/start.c \
-    mpi/measure/measure.c mpi/measure/plan.c mpi/measure/plan.h mpi/measure/regions.c
-libwtime_mpi_la_LIBADD = libopal_statistics.la $(over_mpi)
-EXTRA_libwtime_mpi_la_DEPENDENCIES = libwtime.la
-libwtime_mpi_la_LDFLAGS = $(over_mpi_flags)
 endif
 EXTRA_DIST += mpi/wtime-mpi.pc.in
 wtime-mpi.pc: mpi/wtime-mpi.pc.in Makefile
 	$(make_pc) $(srcdir)/mpi/wtime-mpi.pc.in > $@
-
-interpose_sources = mpi/interpose/forward.c mpi/interpose/forward.h mpi/interpose/init.c \
-    mpi/interpose/interpose.h mpi/interpose/schedule.h mpi/job/join.c mpi/job/join.h
-wrapper_inputs = $(srcdir)/mpi/interpose/wrappers.awk $(srcdir)/mpi/interpose/calls.table
-EXTRA_DIST += mpi/interpose/wrappers.awk mpi/interpose/calls.table
-CLEANFILES += mpi.i global_wrappers.c profile_wrappers.c
-mpi.i: Makefile
-	$(AM_V_GEN)$(CC) -E $(MPI_CFLAGS) $(CPPFLAGS) -include mpi.h -x c /dev/null -o $@
-global_wrappers.c: mpi.i $(wrapper_inputs)
-	$(AM_V_GEN)$(AWK) -v tool=global -f $(wrapper_inputs) mpi.i > $@.new && mv $@.new $@
-profile_wrappers.c: mpi.i $(wrapper_inputs)
-	$(AM_V_GEN)$(AWK) -v tool=profile -f $(wrapper_inputs) mpi.i > $@.new && mv $@.new $@
-
-if BUILD_GLOBAL
-libraries += libwtime_global.la
-libwtime_global_la_SOURCES = $(interpose_sources) \
-    mpi/global/attribute.c mpi/global/global.c mpi/global/hooks.h
-nodist_libwtime_global_la_SOURCES = global_wrappers.c
-libwtime_global_la_CFLAGS = $(AM_CFLAGS) -fexceptions
-libwtime_global_la_LIBADD = $(over_mpi)
-EXTRA_libwtime_global_la_DEPENDENCIES = libwtime.la
-libwtime_global_la_LDFLAGS = $(over_mpi_flags) -shared
-endif
-
-if BUILD_PROFILE
-libraries += libwtime_profile.la
-libwtime_profile_la_SOURCES = $(interpose_sources) \
-    mpi/profile/blame.c mpi/interpose/comm.c mpi/interpose/comm.h mpi/profile/fatal.c \
-    mpi/profile/finish.c mpi/profile/hooks.h mpi/profile/leftovers.c mpi/profile/life.c \
-    mpi/profile/part.c mpi/profile/persistent.c \
-    mpi/profile/record.c mpi/profile/state.h mpi/profile/timeline.c \
-    mpi/profile/timer.c mpi/interpose/traffic.c mpi/interpose/traffic.h mpi/profile/waits.c \
-    mpi/profile/waits.h opal/site/modules.c opal/site/modules.h opal/text/writer.c opal/text/writer.h
-nodist_libwtime_profile_la_SOURCES = profile_wrappers.c
-libwtime_profile_la_CFLAGS = $(AM_CFLAGS) -fexceptions
-libwtime_profile_la_LIBADD = libmpi_profile.la libopal_result.la $(over_mpi)
-EXTRA_libwtime_profile_la_DEPENDENCIES = libwtime.la
-libwtime_profile_la_LDFLAGS = $(over_mpi_flags) -shared
-endif
-
-if BUILD_COMMAND
-# Merging and summarising profiles, for the profiler and for `wtime report`.
-noinst_LTLIBRARIES += libmpi_profile.la
-libmpi_profile_la_SOURCES = tools/analysis/finding.c mpi/job/limits.h tools/analysis/merge.c \
-    tools/analysis/merge.h tools/analysis/pairs.c tools/analysis/places.c tools/report/summary.c \
-    tools/report/summary.h
-
-commands += wtime
-wtime_SOURCES = tools/report/bench_table.c tools/report/bench_table.h \
-    tools/command/command.c tools/command/command.h \
-    tools/command/compare.c tools/command/compare.h tools/analysis/comparison.c tools/command/compare_sides.c \
-    tools/command/info.c tools/command/info.h tools/command/info_clocks.c \
-    tools/command/launch.c tools/command/launch.h tools/command/main.c \
-    tools/report/page.c tools/report/page.h tools/report/page_bench.c tools/report/page_profile.c \
-    tools/command/profile.c tools/command/progress.c tools/command/progress.h tools/command/report.c tools/command/run.c
-if ELF
-wtime_SOURCES += tools/command/preload_elf.c
-else
-wtime_SOURCES += tools/command/preload_darwin.c
-endif
-wtime_LDADD = libwtime.la libmpi_profile.la libopal_result.la libopal_statistics.la libopal.la
-if BUILD_MPI
-wtime_SOURCES += mpi/bench/bench.c mpi/bench/bench.h mpi/bench/data.c \
-    mpi/bench/memory.c mpi/bench/collectives.c mpi/bench/options.c \
-    mpi/bench/row.c mpi/bench/job.c mpi/bench/job.h
-wtime_LDADD += libwtime_mpi.la libmpi_sync.la $(MPI_LIBS)
-endif
-wtime_LDFLAGS = $(beside_command)
-endif

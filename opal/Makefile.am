@@ -11,7 +11,7 @@ libopal_la_SOURCES = \
     opal/clock/step.h opal/clock/system.h \
     opal/base/map.c opal/base/map.h \
     opal/process/hooks.h opal/process/pool.c opal/process/pool.h opal/process/symbol.h \
-    opal/region/summary.c opal/region/summary.h opal/region/summary_table.c opal/region/tree.h \
+    opal/region/line.h opal/region/summary.c opal/region/summary.h opal/region/summary_table.c opal/region/tree.h \
     opal/text/escape.c opal/text/escape.h opal/text/table.c opal/text/table.h \
     opal/text/units.c opal/text/units.h
 
@@ -71,28 +71,8 @@ if CPU_TIME_TIMES
 opal_public_sources += opal/usage/process_times.c opal/usage/thread_none.c
 endif
 
-# Host facts and result files, for the command and the profiler.
+# Apart, because it needs POSIX.
 if BUILD_COMMAND
-noinst_LTLIBRARIES += libopal_result.la
-libopal_result_la_SOURCES = \
-    tools/host/facts.c tools/host/facts.h tools/host/hypervisor.h \
-    tools/result/json.c tools/result/json.h opal/text/output.c opal/text/output.h \
-    tools/result/read.c tools/result/read.h tools/result/result.c tools/result/result.h \
-    tools/site/resolve.h opal/text/parse.c opal/text/parse.h
-if CPU_X86_64
-libopal_result_la_SOURCES += tools/host/hypervisor_x86_64.c
-else
-libopal_result_la_SOURCES += tools/host/hypervisor_none.c
+noinst_LTLIBRARIES += libopal_files.la
 endif
-if HAVE_LIBDW
-libopal_result_la_SOURCES += tools/site/resolve_libdw.c
-else
-libopal_result_la_SOURCES += tools/site/resolve_none.c
-endif
-libopal_result_la_LIBADD = $(JSONC_LIBS) $(HWLOC_LIBS) $(LIBDW_LIBS) -lm
-if OS_DARWIN
-libopal_result_la_LIBADD += -liconv
-endif
-# An MPI's include folder may hold other packages' headers, such as another iconv.h.
-libopal_result_la_CPPFLAGS = $(without_mpi_flags)
-endif
+libopal_files_la_SOURCES = opal/text/output.c opal/text/output.h opal/text/parse.c opal/text/parse.h

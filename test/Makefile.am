@@ -15,7 +15,7 @@ LDADD = libwtime.la libopal.la -lm
 AM_LDFLAGS = $(no_wrapper) -pthread
 
 TESTS = $(c_tests) $(shell_tests)
-check_PROGRAMS = $(c_tests) $(mpi_programs)
+check_PROGRAMS = $(c_tests) $(mpi_programs) $(tool_programs)
 EXTRA_PROGRAMS = $(benchmarks)
 CLEANFILES += $(benchmarks)
 EXTRA_DIST += $(all_shell_tests) test/samples test/support
@@ -44,6 +44,17 @@ if !OS_WINDOWS
 c_tests += test/opal/clock/interrupted
 endif
 
+if BUILD_COMMAND
+tool_programs = test/tools/rewrite
+endif
+test_tools_rewrite_LDADD = libtools.la libjob.la $(LDADD)
+
+if BUILD_FRONTS
+c_tests += test/mpi/job/roll test/mpi/front/jumps
+endif
+test_mpi_job_roll_SOURCES = test/mpi/job/roll.c mpi/job/board.c mpi/job/roll.c
+test_mpi_job_roll_CPPFLAGS = $(AM_CPPFLAGS)
+
 # Other systems' back ends, on made-up readings.
 if OS_LINUX
 c_tests += test/opal/ports/apple test/opal/ports/win32 test/opal/ports/fallbacks
@@ -69,34 +80,48 @@ if BUILD_MPI
 c_tests += test/mpi/sync/simulation
 mpi_programs = test/mpi/measure/ranks test/mpi/sync/pace test/mpi/sync/ranks
 endif
-test_mpi_sync_simulation_LDADD = libmpi_sync.la $(LDADD) $(MPI_LIBS)
+test_mpi_sync_simulation_CPPFLAGS = $(with_mpi_flags)
+test_mpi_sync_simulation_LDADD = libsync.la libjob.la $(LDADD) $(MPI_LIBS)
+test_mpi_measure_ranks_CPPFLAGS = $(with_mpi_flags)
 test_mpi_measure_ranks_LDADD = $(with_mpi)
+test_mpi_sync_pace_CPPFLAGS = $(with_mpi_flags)
 test_mpi_sync_pace_LDADD = $(with_mpi)
+test_mpi_sync_ranks_CPPFLAGS = $(with_mpi_flags)
 test_mpi_sync_ranks_LDADD = $(with_mpi)
+$(test_mpi_sync_simulation_OBJECTS) $(test_mpi_measure_ranks_OBJECTS) \
+    $(test_mpi_sync_pace_OBJECTS) $(test_mpi_sync_ranks_OBJECTS): Makefile
 
 # These run programs of the build machine, so a cross build leaves them out: shell_tests=
 shell_tests = $(all_shell_tests)
 all_shell_tests = \
-    test/docs/examples.sh test/install/install.sh test/opal/text/locale.sh \
+    test/mpi/job/joining.sh test/mpi/job/slurm.sh test/docs/examples.sh test/mpi/front/mpis.sh \
+    test/mpi/profile/reporting.sh test/install/install.sh test/opal/text/locale.sh \
     test/tools/browser.sh test/tools/report.sh \
     test/mpi/global/global.sh test/mpi/sync/hosts.sh test/mpi/sync/sync.sh \
     test/mpi/measure/measure.sh test/mpi/bench/bench.sh test/mpi/bench/bench_checks.sh \
     test/mpi/profile/counting.sh test/mpi/profile/ending.sh test/mpi/profile/waiting.sh \
-    test/tools/compare.sh test/tools/info.sh test/tools/run.sh \
+    test/mpi/front/front.sh test/mpi/interpose/table.sh \
+    test/tools/compare.sh test/tools/info.sh test/tools/run.sh test/layout.sh \
     test/mpi/wtime/applications.sh test/mpi/wtime/bindings.sh test/mpi/wtime/exports.sh \
     test/mpi/wtime/linking.sh
-# Those that start no MPI, whose own leaks and races would drown ours.
-sanitized_shell_tests = test/tools/report.sh \
-    test/tools/compare.sh test/tools/info.sh test/mpi/wtime/exports.sh test/mpi/wtime/linking.sh
+# What runs under AddressSanitizer and UBSan.
+sanitized_shell_tests = \
+    test/mpi/job/joining.sh test/mpi/global/global.sh test/mpi/sync/hosts.sh test/mpi/sync/sync.sh \
+    test/mpi/measure/measure.sh test/mpi/profile/counting.sh test/mpi/profile/ending.sh \
+    test/mpi/profile/waiting.sh test/mpi/bench/bench.sh test/tools/report.sh test/tools/compare.sh \
+    test/tools/info.sh test/mpi/wtime/exports.sh test/mpi/wtime/linking.sh
 
 # What the shell tests compile for themselves.
-EXTRA_DIST += test/mpi/global/ranks.F90 test/mpi/global/ranks.c test/mpi/sync/truth.h \
-    test/mpi/profile/counting.F90 test/mpi/profile/counting.c test/mpi/profile/counting.py \
-    test/mpi/profile/ending.c test/mpi/profile/loader.c test/mpi/profile/profiled.sh \
-    test/mpi/profile/scenario.h test/mpi/profile/second_tool.c test/mpi/profile/waiting.c \
-    test/tools/fuzz.c test/mpi/bench/planted.c test/mpi/wtime/client.c test/mpi/wtime/exports.txt test/mpi/wtime/mock_mpi.c \
-    test/mpi/wtime/tool.c test/mpi/wtime/two_copies.c test/mpi/wtime/whose_clock.F90 \
-    test/mpi/wtime/whose_clock.c test/mpi/wtime/whose_clock.py test/mpi/wtime/witness.c
+EXTRA_DIST += test/mpi/bench/latency.c test/mpi/bench/planted.c test/mpi/front/by_handle.c \
+    test/mpi/front/objects.c test/mpi/global/ranks.F90 test/mpi/global/ranks.c \
+    test/mpi/job/stepped.sh test/mpi/job/steps.c test/mpi/profile/counting.F90 \
+    test/mpi/profile/counting.c test/mpi/profile/counting.py test/mpi/profile/ending.c \
+    test/mpi/profile/limited.c test/mpi/profile/loader.c test/mpi/profile/profiled.sh \
+    test/mpi/profile/scenario.h test/mpi/profile/second_tool.c test/mpi/profile/standard_names.c \
+    test/mpi/profile/waiting.c test/mpi/sync/truth.h test/mpi/wtime/client.c \
+    test/mpi/wtime/exports.txt test/mpi/wtime/mock_mpi.c test/mpi/wtime/tool.c \
+    test/mpi/wtime/two_copies.c test/mpi/wtime/whose_clock.F90 test/mpi/wtime/whose_clock.c \
+    test/mpi/wtime/whose_clock.py test/mpi/wtime/witness.c test/tools/fuzz.c
 
 benchmarks = test/perf/load test/perf/usage
 test_perf_usage_LDADD = libwtime.la $(PAPI_LIBS)

@@ -1,8 +1,11 @@
 /* What `wtime bench` can time. The calls go through the MPI_ names, so a PMPI tool sees them. */
+#include "mpi/bench/collectives.h"
+
+#include <stdio.h>
 #include <string.h>
 #include <strings.h>
 
-#include "mpi/bench/bench.h"
+#include "tools/command/command.h"
 
 #ifdef OPEN_MPI
 #include <mpi-ext.h>

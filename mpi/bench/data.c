@@ -1,7 +1,8 @@
 /* The data that -c sends, and what each rank should then receive. */
+#include "mpi/bench/data.h"
+
 #include <string.h>
 
-#include "mpi/bench/bench.h"
 #include "opal/base/arithmetic.h"
 #include "opal/base/hash.h"
 

@@ -1,14 +1,17 @@
-/* One pool of memory for the whole sweep, checked against every limit before anything runs. */
-#include <hwloc.h>
+#include "mpi/bench/memory.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-#include "mpi/bench/bench.h"
+#include "mpi/bench/collectives.h"
+#include "mpi/bench/data.h"
 #include "mpi/job/messages.h"
 #include "opal/base/arithmetic.h"
 #include "opal/text/units.h"
+#include "tools/command/command.h"
+#include "tools/host/facts.h"
 
 enum {
     PAGE = 4096
@@ -67,23 +70,6 @@ static int find_need(const struct bench_settings *settings, double *need)
     return COMMAND_OK;
 }
 
-/* All the caches above one core, or a generous guess where hwloc finds none. */
-static double cache_bytes(void)
-{
-    double bytes = 0;
-    hwloc_topology_t topology;
-    hwloc_topology_init(&topology);
-    hwloc_topology_set_flags(topology, HWLOC_TOPOLOGY_FLAG_DONT_CHANGE_BINDING);
-    if (hwloc_topology_load(topology) == 0) {
-        for (hwloc_obj_t level = hwloc_get_obj_by_type(topology, HWLOC_OBJ_PU, 0); level != NULL;
-             level = level->parent) {
-            bytes += hwloc_obj_type_is_cache(level->type) ? (double)level->attr->cache.size : 0;
-        }
-    }
-    hwloc_topology_destroy(topology);
-    return bytes > 0 ? bytes : 128 << 20;
-}
-
 /* The worst host's need as a share of its memory. */
 static double share_of_memory(double need)
 {
@@ -104,7 +90,7 @@ int bench_reserve(const struct bench_settings *settings, struct bench_pool *pool
         return status;
     }
     need += 2 * PAGE;
-    need = settings->is_cold ? 2 * need + 2 * cache_bytes() : need;
+    need = settings->is_cold ? 2 * need + 2 * host_cache_bytes() : need;
     /* The MPI needs room too: a reduction may copy all of its input. */
     const double share = share_of_memory(need);
     if (share > 0.5) {

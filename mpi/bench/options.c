@@ -1,9 +1,14 @@
+#include "mpi/bench/options.h"
+
 #include <stdlib.h>
 #include <string.h>
 
-#include "mpi/bench/bench.h"
+#include "mpi/bench/collectives.h"
 #include "opal/base/arithmetic.h"
 #include "opal/text/parse.h"
+#include "tools/base/memory.h"
+#include "tools/command/files.h"
+#include "tools/command/options.h"
 
 enum {
     DEFAULT_SMALLEST = 1,
@@ -87,7 +92,7 @@ static int parse_list(const struct series *series, char *text)
 /* MIN:MAX doubles; A,B,C is taken as it is; a lone value is a list, or else a MAX. */
 static int parse_series(const struct series *series, const char *value, bool lone_is_list)
 {
-    char *text = command_copy(value);
+    char *text = memory_copy_text(value);
     char *colon = strchr(text, ':');
     int status = COMMAND_CONTINUE;
     if (colon != NULL) {
@@ -115,7 +120,7 @@ static struct series sizes_of(struct bench_settings *settings)
 
 static int parse_delay(const char *value, struct bench_settings *settings)
 {
-    char *text = command_copy(value);
+    char *text = memory_copy_text(value);
     char *colon = strchr(text, ':');
     if (colon != NULL) {
         *colon = '\0';
@@ -169,8 +174,16 @@ static int take_option(int option, const char *value, void *data)
         settings->has_format = true;
         return command_parse_format(value, "table, csv or json", &settings->format);
     case 'o':
-        settings->output = value;
+        settings->output = settings->path;
+        return command_take_output(value, settings->path);
+    case 'l':
+        settings->label = value;
+        return command_parse_label(value);
+    case 'q':
+        settings->is_quiet = true;
         return COMMAND_CONTINUE;
+    case 'M':
+        return COMMAND_CONTINUE; /* it has picked this program */
     default:
         *(option == 'c' ? &settings->checks : &settings->is_cold) = true;
         return COMMAND_CONTINUE;
@@ -222,7 +235,7 @@ static int choose_operands(char **operands, struct bench_settings *settings)
 {
     int status = COMMAND_CONTINUE;
     for (; *operands != NULL && status == COMMAND_CONTINUE; operands++) {
-        char *names = command_copy(*operands);
+        char *names = memory_copy_text(*operands);
         for (const char *name = strtok(names, ", "); name != NULL && status == COMMAND_CONTINUE;
              name = strtok(NULL, ", ")) {
             status = bench_choose(settings, name);
@@ -251,9 +264,12 @@ int bench_parse(int argc, char **argv, int world_size, struct bench_settings *se
                                           {"ranks", required_argument, NULL, 'n'},
                                           {"format", required_argument, NULL, 'f'},
                                           {"output", required_argument, NULL, 'o'},
+                                          {"label", required_argument, NULL, 'l'},
+                                          {"quiet", no_argument, NULL, 'q'},
+                                          {"mpi", required_argument, NULL, 'M'},
                                           {"help", no_argument, NULL, 'h'},
                                           {NULL, 0, NULL, 0}};
-    static const struct command_options options = {":m:i:x:cT:o:h", words, take_option};
+    static const struct command_options options = {":m:i:x:cT:o:qh", words, take_option};
     *settings = (struct bench_settings){.rank_counts = {world_size},
                                         .rank_count_count = 1,
                                         .sampling = wtime_measure_defaults(),

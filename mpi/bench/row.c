@@ -1,15 +1,19 @@
-/* One row of `wtime bench`: one operation at one size. */
+#include "mpi/bench/row.h"
+
 #include <math.h>
 #include <signal.h>
 #include <stdlib.h>
 
-#include "mpi/bench/bench.h"
+#include "mpi/bench/collectives.h"
+#include "mpi/bench/data.h"
+#include "mpi/bench/job.h"
 #include "mpi/job/messages.h"
+#include "tools/command/command.h"
 
 static volatile sig_atomic_t is_interrupted;
 
 struct trial {
-    const struct bench_row *row;
+    const struct bench_task *task;
     struct bench_call call;
     int (*begin)(struct bench_call *call);
     double delay_s;
@@ -69,17 +73,17 @@ static void release_request(struct bench_call *call)
 static int prepare(void *argument)
 {
     struct trial *trial = argument;
-    const struct bench_row *row = trial->row;
+    const struct bench_task *task = trial->task;
     int status = MPI_SUCCESS;
-    if (trial->round == 0 || row->settings->is_cold) {
-        bench_place(row->pool, row->settings->is_cold, &trial->call);
-        if (row->choice->form == BENCH_PERSISTENT) {
+    if (trial->round == 0 || task->settings->is_cold) {
+        bench_place(task->pool, task->settings->is_cold, &trial->call);
+        if (task->choice->form == BENCH_PERSISTENT) {
             release_request(&trial->call);
-            status = row->choice->collective->forms[BENCH_PERSISTENT](&trial->call);
+            status = task->choice->collective->forms[BENCH_PERSISTENT](&trial->call);
         }
     }
     trial->round++;
-    if (row->settings->checks) {
+    if (task->settings->checks) {
         bench_fill(&trial->call, trial->round);
     }
     return status;
@@ -89,26 +93,26 @@ static int verify(void *argument)
 {
     struct trial *trial = argument;
     trial->got_wrong_data |=
-        trial->row->settings->checks && !bench_received_right(&trial->call, trial->round);
+        trial->task->settings->checks && !bench_received_right(&trial->call, trial->round);
     return trial->got_wrong_data || is_interrupted;
 }
 
-static struct bench_call describe_call(const struct bench_row *row)
+static struct bench_call describe_call(const struct bench_task *task)
 {
-    const struct bench_settings *settings = row->settings;
-    struct bench_call call = {.comm = row->comm,
+    const struct bench_settings *settings = task->settings;
+    struct bench_call call = {.comm = task->comm,
                               .root = (int)settings->root,
-                              .flow = row->choice->collective->flow,
+                              .flow = task->choice->collective->flow,
                               .reduction = settings->reduction,
                               .request = MPI_REQUEST_NULL};
-    MPI_Comm_rank(row->comm, &call.rank);
-    MPI_Comm_size(row->comm, &call.ranks);
+    MPI_Comm_rank(task->comm, &call.rank);
+    MPI_Comm_size(task->comm, &call.ranks);
     call.type = bench_type_for(settings, call.flow);
-    call.count = (int)(row->bytes / call.type.size);
-    call.counts = command_allocate((size_t)call.ranks, sizeof *call.counts);
-    call.offsets = command_allocate((size_t)call.ranks, sizeof *call.offsets);
-    call.types = command_allocate((size_t)call.ranks, sizeof(MPI_Datatype));
-    const int64_t stride = call.flow & BENCH_BYTE_OFFSETS ? row->bytes
+    call.count = (int)(task->bytes / call.type.size);
+    call.counts = memory_allocate((size_t)call.ranks, sizeof *call.counts);
+    call.offsets = memory_allocate((size_t)call.ranks, sizeof *call.offsets);
+    call.types = memory_allocate((size_t)call.ranks, sizeof(MPI_Datatype));
+    const int64_t stride = call.flow & BENCH_BYTE_OFFSETS ? task->bytes
                            : call.flow & BENCH_OFFSETS    ? call.count
                                                           : 0;
     for (int rank = 0; rank < call.ranks; rank++) {
@@ -120,105 +124,92 @@ static struct bench_call describe_call(const struct bench_row *row)
 }
 
 /* `scale` turns a round trip into one way. */
-static void add_figures(json_object *row, const wtime_measurement *result, double scale)
+static struct bench_row row_of(const struct trial *trial, const wtime_measurement *result,
+                               double scale, double overlap)
 {
-    const struct {
-        const char *key;
-        double value;
-    } figures[] = {
-        {"samples", (double)result->samples},
-        {"dropped", (double)result->dropped},
-        {"median_s", result->median_s * scale},
-        {"ci_low_s", result->ci_low_s * scale},
-        {"ci_high_s", result->ci_high_s * scale},
-        {"min_s", result->min_s * scale},
-        {"mean_s", result->mean_s * scale},
-        {"p99_s", result->p99_s * scale},
-        {"mean_local_s", result->mean_local_s * scale},
-        {"clock_error_s", result->clock_error_s},
-        {"start_skew_s", result->start_skew_s},
-        {"slowest_rank", result->slowest_rank},
-        {"slowest_share", result->slowest_share},
+    const struct bench_call *call = &trial->call;
+    return (struct bench_row){
+        .collective = memory_copy_text(trial->task->choice->name),
+        .ranks = call->ranks,
+        .bytes = (double)trial->task->bytes,
+        .median_s = result->median_s * scale,
+        .ci_low_s = result->ci_low_s * scale,
+        .ci_high_s = result->ci_high_s * scale,
+        .min_s = result->min_s * scale,
+        .mean_s = result->mean_s * scale,
+        .p99_s = result->p99_s * scale,
+        .mean_local_s = result->mean_local_s * scale,
+        .samples = (double)result->samples,
+        .dropped = (double)result->dropped,
+        .slowest_rank = result->slowest_rank,
+        .slowest_share = result->slowest_share,
+        .overlap = overlap,
+        .clock_error_s = result->clock_error_s,
+        .start_skew_s = result->start_skew_s,
+        .datatype = memory_copy_text(call->flow & BENCH_MOVES ? call->type.name : NULL),
+        .op = memory_copy_text(call->flow & BENCH_REDUCES ? call->reduction.name : NULL),
+        .converged = flag_of(result->converged),
+        .disturbed = flag_of(result->disturbed),
+        .resolved = flag_of(result->resolved),
+        .marks = memory_format("%s%s%s", result->converged ? "" : "~", result->disturbed ? "!" : "",
+                               result->resolved ? "" : "?"),
     };
-    for (size_t i = 0; i < OPAL_COUNT_OF(figures); i++) {
-        opal_json_set_number(row, figures[i].key, figures[i].value);
-    }
-    opal_json_set_flag(row, "converged", result->converged);
-    opal_json_set_flag(row, "disturbed", result->disturbed);
-    opal_json_set_flag(row, "resolved", result->resolved);
-    opal_json_set_textf(row, "marks", "%s%s%s", result->converged ? "" : "~",
-                        result->disturbed ? "!" : "", result->resolved ? "" : "?");
 }
 
-static void add_ranks(json_object *row, const struct bench_call *call,
-                      const wtime_measurement *result, double scale)
-{
-    const double own[] = {result->own_mean_s * scale, (double)result->own_last};
-    double *all = row != NULL ? command_allocate((size_t)call->ranks, sizeof own) : NULL;
-    MPI_Request request = MPI_REQUEST_NULL;
-    PMPI_Igather(own, 2, MPI_DOUBLE, all, 2, MPI_DOUBLE, 0, call->comm, &request);
-    sync_wait(&request);
-    for (int field = 0; field < 2 && all != NULL; field++) {
-        json_object *values = opal_json_add_array(row, field == 0 ? "rank_mean_s" : "rank_last");
-        for (int rank = 0; rank < call->ranks; rank++) {
-            json_object_array_add(values, opal_json_new_number(all[2 * rank + field]));
-        }
-    }
-    free(all);
-}
-
-static void add_row(json_object *results, const struct trial *trial,
+static void add_row(bench_row_list *results, const struct trial *trial,
                     const wtime_measurement *result, double overlap)
 {
     const struct bench_call *call = &trial->call;
     const double scale = call->flow & BENCH_ROUND_TRIP ? 0.5 : 1;
-    json_object *row = results != NULL ? opal_json_add_row(results) : NULL;
-    if (row != NULL) {
-        opal_json_set_text(row, "collective", trial->row->choice->name);
-        opal_json_set_number(row, "bytes", (double)trial->row->bytes);
-        opal_json_set_number(row, "ranks", call->ranks);
-        add_figures(row, result, scale);
-        opal_json_set_number(row, "overlap", overlap);
-        opal_json_set_text(row, "datatype", call->flow & BENCH_MOVES ? call->type.name : NULL);
-        opal_json_set_text(row, "op", call->flow & BENCH_REDUCES ? call->reduction.name : NULL);
+    const double own[] = {result->own_mean_s * scale, (double)result->own_last};
+    double *all = job_gather(own, sizeof own, call->comm);
+    if (results != NULL) {
+        struct bench_row row = row_of(trial, result, scale, overlap);
+        for (int rank = 0; rank < call->ranks; rank++) {
+            *LIST_ADD(row.rank_mean_s) = all[2 * rank];
+            *LIST_ADD(row.rank_last) = all[2 * rank + 1];
+        }
+        *LIST_ADD(*results) = row;
     }
-    add_ranks(row, call, result, scale);
+    free(all);
 }
 
 static int explain_failure(const struct trial *trial, int status)
 {
     int found[] = {trial->got_wrong_data ? trial->call.rank : -1, is_interrupted};
     sync_allreduce(found, 2, MPI_INT, MPI_MAX, trial->call.comm, true);
-    const char *name = trial->row->choice->name;
+    const char *name = trial->task->choice->name;
     if (found[0] >= 0) {
         return command_fail("%s of %lld bytes gave rank %d wrong data", name,
-                            (long long)trial->row->bytes, found[0]);
+                            (long long)trial->task->bytes, found[0]);
     }
     return found[1] ? command_fail("interrupted in %s; the finished rows are kept", name)
                     : command_fail("%s: %s", name, wtime_strerror(status));
 }
 
-int bench_measure_row(const struct bench_row *row, json_object *results)
+int bench_measure_row(const struct bench_task *task, bench_row_list *results)
 {
-    const enum bench_form form = row->choice->form;
-    struct trial trial = {row, describe_call(row),
-                          .begin = form == BENCH_PERSISTENT ? start_persistent
-                                                            : row->choice->collective->forms[form]};
-    trial.delay_s = trial.call.rank == row->settings->late_rank ? row->settings->delay_s : 0;
-    wtime_measure_options options = row->settings->sampling;
+    const enum bench_form form = task->choice->form;
+    struct trial trial = {.task = task,
+                          .call = describe_call(task),
+                          .begin = form == BENCH_PERSISTENT
+                                       ? start_persistent
+                                       : task->choice->collective->forms[form]};
+    trial.delay_s = trial.call.rank == task->settings->late_rank ? task->settings->delay_s : 0;
+    wtime_measure_options options = task->settings->sampling;
     options.prepare = prepare;
     options.verify = verify;
 
     wtime_measurement alone;
     double overlap = NAN;
-    int status = wtime_measure(row->sync, form == BENCH_BLOCKING ? call_blocking : call_and_wait,
+    int status = wtime_measure(task->sync, form == BENCH_BLOCKING ? call_blocking : call_and_wait,
                                &trial, &options, &alone);
     if (status == WTIME_SUCCESS && form == BENCH_NONBLOCKING) {
         /* As much work as the call takes alone: full overlap adds nothing, and none doubles it. */
         wtime_measurement with_work;
-        const double call_s = alone.median_s - row->settings->delay_s;
+        const double call_s = alone.median_s - task->settings->delay_s;
         trial.work_s = call_s;
-        status = wtime_measure(row->sync, call_and_wait, &trial, &options, &with_work);
+        status = wtime_measure(task->sync, call_and_wait, &trial, &options, &with_work);
         overlap = fmax(fmin(1 - (with_work.median_s - alone.median_s) / call_s, 1), 0);
     }
     if (status == WTIME_SUCCESS) {

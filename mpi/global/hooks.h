@@ -1,27 +1,20 @@
-/* What the wrappers of libwtime_global call. */
+/* What the wrappers of `wtime run --global` call; mpi/interpose/wrapper.h lists it. */
 #ifndef MPI_GLOBAL_HOOKS_H
 #define MPI_GLOBAL_HOOKS_H
 
-#include "mpi/interpose/interpose.h"
+#include "mpi/interpose/event.h"
 
-/* Nothing is kept of a call. */
 struct tool_call {
-    char unused;
+    struct event event;
 };
 
-static inline void tool_leave(const struct tool_call *call)
-{
-    (void)call;
-    interpose_is_busy = false;
-}
+/* Refreshes the clock, if this is a collective that all ranks will do it in. */
+void global_take(const struct event *event);
 
-#define tool_enter(name, caller) (interpose_is_busy = true, (struct tool_call){0})
-#define tool_stop(call) ((void)(call))
-#define tool_collective(call, comm, need, root) global_collective(comm, need)
-
-void global_collective(MPI_Comm comm, enum interpose_need need);
-
-/* The value of MPI_WTIME_IS_GLOBAL. */
-extern int global_is_exact;
+#define tool_enter(call, name, caller) ((void)(caller))
+#define tool_forward(call) ((void)0)
+#define tool_return(call) ((void)0)
+#define tool_leave(call) global_take(&(call)->event)
+#define tool_abort() ((void)0)
 
 #endif

@@ -3,36 +3,26 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-#include "mpi/profile/waits.h"
+#include "mpi/job/reserve.h"
 
-_Atomic uint64_t profile_comm_generation = 1;
+_Atomic uint64_t comm_generation = 1;
 
 static pthread_mutex_t creation_lock = PTHREAD_MUTEX_INITIALIZER;
 static int key = MPI_KEYVAL_INVALID;
 static MPI_Group world_group;
-static struct profile_comm world;
-
-void *profile_allocate_or_abort(size_t size)
-{
-    void *memory = calloc(1, size + 1);
-    if (memory == NULL) {
-        interpose_say("rank %d is out of memory; the others would wait for it forever",
-                      profile.rank);
-        PMPI_Abort(MPI_COMM_WORLD, EXIT_FAILURE);
-        abort();
-    }
-    return memory;
-}
+static struct comm world;
+static void (*_Atomic tell_tool)(struct comm *comm);
 
 static int forget(MPI_Comm handle, int attribute_key, void *value, void *unused)
 {
     (void)handle;
     (void)attribute_key;
     (void)unused;
-    struct profile_comm *comm = value;
-    atomic_fetch_add(&profile_comm_generation, 1);
-    if (atomic_load(&profile.phase) != PROFILE_ENDED) {
-        profile_waits_close(comm->waits);
+    struct comm *comm = value;
+    atomic_fetch_add(&comm_generation, 1);
+    void (*const tell)(struct comm *) = tell_tool;
+    if (tell != NULL) {
+        tell(comm);
         PMPI_Group_free(&comm->peer_group);
     }
     free(comm->world_ranks);
@@ -40,63 +30,70 @@ static int forget(MPI_Comm handle, int attribute_key, void *value, void *unused)
     return MPI_SUCCESS;
 }
 
-void profile_comms_begin(void)
+void comms_begin(const struct job_place *place, void (*on_free)(struct comm *comm))
 {
     PMPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, forget, &key, NULL);
-    if (profile.has_world) {
-        PMPI_Comm_group(MPI_COMM_WORLD, &world_group);
-        world = (struct profile_comm){MPI_COMM_WORLD, false,        profile.rank,
-                                      profile.size,   profile.size, .peer_group = world_group};
-    }
+    tell_tool = on_free;
+    world_group = place->group;
+    world = (struct comm){.handle = MPI_COMM_WORLD,
+                          .rank = place->rank,
+                          .size = place->size,
+                          .peers = place->size,
+                          .peer_group = world_group};
 }
 
-static struct profile_comm *describe(MPI_Comm handle)
+void comms_end(void)
 {
-    struct profile_comm *comm = profile_allocate_or_abort(sizeof *comm);
+    tell_tool = NULL;
+}
+
+static struct comm *describe(MPI_Comm handle)
+{
+    struct comm *comm = reserve_allocate(sizeof *comm);
     comm->handle = handle;
     PMPI_Comm_test_inter(handle, &comm->is_inter);
     PMPI_Comm_rank(handle, &comm->rank);
     PMPI_Comm_size(handle, &comm->size);
     (comm->is_inter ? PMPI_Comm_remote_group : PMPI_Comm_group)(handle, &comm->peer_group);
     PMPI_Group_size(comm->peer_group, &comm->peers);
-    comm->world_ranks = profile_allocate_or_abort((size_t)comm->peers * sizeof *comm->world_ranks);
+    comm->world_ranks = reserve_allocate((size_t)comm->peers * sizeof *comm->world_ranks);
     PMPI_Comm_set_attr(handle, key, comm);
     return comm;
 }
 
-static struct profile_comm *attached_to(MPI_Comm handle)
+static struct comm *attached_to(MPI_Comm handle)
 {
-    struct profile_comm *comm = NULL;
+    struct comm *comm = NULL;
     int found = 0;
     PMPI_Comm_get_attr(handle, key, &comm, &found);
     return found ? comm : NULL;
 }
 
-struct profile_comm *profile_comm_look_up(struct profile_site *site, MPI_Comm handle)
+struct comm *comm_look_up(struct event_memo *memo, MPI_Comm handle)
 {
-    const uint64_t generation = atomic_load(&profile_comm_generation);
+    const uint64_t generation = atomic_load(&comm_generation);
     if (handle == MPI_COMM_NULL) {
         return NULL;
     }
-    struct profile_comm *comm = handle == MPI_COMM_WORLD ? &world : attached_to(handle);
+    struct comm *comm = handle == MPI_COMM_WORLD ? &world : attached_to(handle);
     if (comm == NULL) {
         pthread_mutex_lock(&creation_lock);
         comm = attached_to(handle);
         comm = comm != NULL ? comm : describe(handle);
         pthread_mutex_unlock(&creation_lock);
     }
-    if (site != NULL) {
-        site->comm = handle;
-        site->comm_state = comm;
-        site->comm_generation = generation;
+    if (memo != NULL) {
+        memo->comm = handle;
+        memo->comm_state = comm;
+        memo->comm_generation = generation;
     }
     return comm;
 }
 
-int profile_comm_translate(struct profile_comm *comm, int peer)
+int comm_translate(struct comm *comm, int peer)
 {
     int rank = MPI_UNDEFINED;
-    if (profile.has_world) {
+    if (world_group != MPI_GROUP_NULL) {
         PMPI_Group_translate_ranks(comm->peer_group, 1, &peer, world_group, &rank);
     }
     rank = rank == MPI_UNDEFINED ? -1 : rank;
@@ -104,7 +101,7 @@ int profile_comm_translate(struct profile_comm *comm, int peer)
     return rank;
 }
 
-bool profile_comm_is_within_world(const struct profile_comm *comm)
+bool comm_is_within_world(const struct comm *comm)
 {
     MPI_Group outsiders = MPI_GROUP_EMPTY;
     int count = 0;

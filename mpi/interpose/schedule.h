@@ -5,7 +5,7 @@
 #ifndef MPI_INTERPOSE_SCHEDULE_H
 #define MPI_INTERPOSE_SCHEDULE_H
 
-#include "mpi/interpose/interpose.h"
+#include "mpi/interpose/event.h"
 #include "opal/base/arithmetic.h"
 
 enum {
@@ -25,13 +25,11 @@ struct interpose_schedule {
 };
 
 /* Counts a collective. True if an exchange is to follow it. */
-static inline bool interpose_count_call(struct interpose_schedule *schedule,
-                                        enum interpose_need need)
+static inline bool interpose_count_call(struct interpose_schedule *schedule, enum event_need need)
 {
     const int overdue = ++schedule->calls - schedule->interval;
-    return overdue >= 0 &&
-           (need == INTERPOSE_NEEDS_ALL || schedule->calls == INTERPOSE_MOST_CALLS ||
-            (overdue >= INTERPOSE_GRACE_CALLS && !schedule->is_patient));
+    return overdue >= 0 && (need == EVENT_NEEDS_ALL || schedule->calls == INTERPOSE_MOST_CALLS ||
+                            (overdue >= INTERPOSE_GRACE_CALLS && !schedule->is_patient));
 }
 
 /* After an exchange: doubles the interval, up to `longest` and to half a second at the pace that

@@ -1,191 +1,163 @@
-# Writes the wrappers of a tool: each call of the table, under its C name and its Fortran names.
+# Writes C from calls.table:
 #
-#   awk -v tool=profile -f wrappers.awk calls.table preprocessed-mpi.h
+#   awk -v tool=profile|global|run -v output=entries|wrappers|arities|kinds -f wrappers.awk calls.table
 #
-# The signatures are mpi.h's own, so calls that this MPI lacks are left out. mpi/TOOL/hooks.h
-# supplies what the wrappers call. tool=global takes only the blocking collectives.
+# The entries go into the tool's front, and the wrappers into its part for each MPI. The arities and
+# kinds are for a test that holds the table against mpi.h. What a wrapper does is in wrapper.h.
 
-function trim(text) {
-    gsub(/^[ \t]+|[ \t]+$/, "", text)
-    return text
-}
+/^#/ || NF == 0 { next }
 
-FNR == NR {
-    sub(/#.*/, "")
-    if (NF > 0) table[++rows] = $0
+$1 == "kind" {
+    for (i = 3; i <= NF; i++) kind[$i] = $2
     next
 }
 
-!/^#/ {
-    pending = pending " " $0
-    while ((end = index(pending, ";")) > 0) {
-        remember_prototype(substr(pending, 1, end - 1))
-        pending = substr(pending, end + 1)
-    }
+/^ / {
+    hook_name = $1
+    sub(/^ *[a-z]+ +/, "")
+    hooks[rows, hook_name] = $0
+    next
 }
 
-function remember_prototype(text,    name) {
-    if (!match(text, /PMPI_[A-Za-z0-9_]+[ \t]*\([^()]*\)/)) return
-    text = substr(text, RSTART + 1, RLENGTH - 2)
-    name = text
-    sub(/[ \t]*\(.*/, "", name)
-    sub(/^[^(]*\(/, "", text)
-    gsub(/[ \t]+/, " ", text)
-    prototype[name] = trim(text)
+{
+    split($0, piece, /[()]/)
+    names[++rows] = piece[1]
+    arguments[rows] = " " piece[2] " "
+    flags[rows] = piece[3] " "
 }
 
-# Sets arity, and each parameter's declaration, base type and whether it points to that type.
-function parse_parameters(name,    i, text, brackets) {
-    arity = prototype[name] == "void" ? 0 : split(prototype[name], declaration, ",")
-    for (i = 1; i <= arity; i++) {
-        text = trim(declaration[i])
-        brackets = match(text, / ?\[.*/) ? substr(text, RSTART) : ""
-        text = substr(text, 1, length(text) - length(brackets))
-        if (text !~ /^(const )?[A-Za-z0-9_]+$/) sub(/[A-Za-z0-9_]+$/, "", text) # unless it has no name
-        declaration[i] = text (text ~ /[* ]$/ ? "a" : " a") i brackets
-        is_pointer[i] = brackets != "" || text ~ /\*/
-        gsub(/const|[* ]/, "", text)
-        base[i] = text
-    }
+function has(flag) {
+    return index(flags[row], " " flag " ") > 0
 }
 
-function c_value(i) {
-    return is_pointer[i] ? "(struct interpose_array){a" i ", sizeof *a" i ", false}" : "a" i
+function has_kind(list, wanted,    count, words, i, found) {
+    count = split(list, words, " ")
+    for (i = 1; i <= count; i++) found += kind[words[i]] == wanted
+    return found + 0
 }
 
-# Fortran passes everything by reference, and its handles are integers.
-function fortran_value(i,    type) {
-    type = base[i] == "MPI_Count" ? base[i] : "MPI_Fint"
-    if (is_pointer[i]) return "(struct interpose_array){a" i ", sizeof(" type "), true}"
-    if (base[i] == "MPI_Comm") return "PMPI_Comm_f2c(*(MPI_Fint *)a" i ")"
-    if (base[i] == "MPI_Datatype") return "PMPI_Type_f2c(*(MPI_Fint *)a" i ")"
-    return "*(" type " *)a" i
-}
-
-function hook(prefix, text, in_fortran,    result, i) {
-    sub(/\(/, "(\\&call, ", text)
-    sub(/, \)/, ")", text)
-    result = prefix
-    while (match(text, /\$[0-9]+/)) {
-        i = substr(text, RSTART + 1, RLENGTH - 1) + 0
-        result = result substr(text, 1, RSTART - 1) (in_fortran ? fortran_value(i) : c_value(i))
+# A hook as a C statement: the event comes first, and each argument goes through its kind's function.
+function statement(text,    result, word) {
+    if (text == "") return ""
+    match(text, /\(/)
+    result = substr(text, 1, RSTART) "event"
+    text = substr(text, RSTART + 1)
+    if (text != ")") result = result ", "
+    while (match(text, /[a-z_]+/)) {
+        word = substr(text, RSTART, RLENGTH)
+        result = result substr(text, 1, RSTART - 1) "argument_" kind[word] "(binding, " word ")"
         text = substr(text, RSTART + RLENGTH)
     }
     return result text ";"
 }
 
-function write_body(name, moves, depends, in_fortran, forward) {
-    # As a cleanup, so that it also runs when a C++ error handler throws.
-    print "    struct tool_call call __attribute__((cleanup(tool_leave))) ="
-    print "        tool_enter(\"" recorded_name(name) "\", __builtin_return_address(0));"
-    if (name == "MPI_Abort") print "    tool_abort();"
-    if (moves ~ /^start/) print "    " hook("traffic_before_", moves, in_fortran)
-    print "    " forward
-    print "    tool_stop(&call);"
-    if (tool == "profile" && (moves != "" || name ~ /_init(_c)?$/)) {
-        print "    if (" (in_fortran ? "*status" : "status") " == MPI_SUCCESS) {"
-        if (moves != "") print "        " hook("traffic_", moves, in_fortran)
-        if (name ~ /_init(_c)?$/) print "        " hook("traffic_", "keep($" arity ")", in_fortran)
-        print "    }"
-    }
-    if (depends != "") print "    " hook("tool_depends_on_", depends, in_fortran)
-}
-
-# For a call from inside another. An error handler's MPI_Abort is one, and still ends the job.
-function write_bypass(name, forward) {
-    print "    if (interpose_is_busy) {"
-    if (name == "MPI_Abort") print "        tool_abort();"
-    print "        " forward "\n    }"
-}
-
-# A large-count call is the same call to those who read a profile.
-function recorded_name(name) {
-    sub(/_c$/, "", name)
-    return name
-}
-
-# Calls that can take well under a microsecond get the hooks inlined.
-function speed(name) {
-    return name ~ /^MPI_(I?[Ss]end|I?[Rr]ecv|Iprobe|Test|Wait|Allreduce|Bcast|Barrier)(any|all|some)?$/ \
-        ? "__attribute__((flatten)) " : ""
-}
-
-function write_c(name, moves, depends,    i, parameters, arguments) {
-    for (i = 1; i <= arity; i++) {
-        parameters = parameters (i > 1 ? ", " : "") declaration[i]
-        arguments = arguments (i > 1 ? ", " : "") "a" i
-    }
-    print "\n" speed(name) "OPAL_EXPORT int " name "(" (arity > 0 ? parameters : "void") ")\n{"
-    print "    INTERPOSE_FIND_NEXT(" name ");"
-    write_bypass(name, "return next(" arguments ");")
-    write_body(name, moves, depends, 0, "const int status = next(" arguments ");")
-    print "    return status;\n}"
-}
-
-# After the arguments come the status, which mpi_f08 may leave out, and each string's length.
-function write_fortran(symbol, name, moves, depends,    i, parameters, arguments) {
-    for (i = 1; i <= arity; i++) {
-        parameters = parameters "void *a" i ", "
-        arguments = arguments "a" i ", "
-    }
-    parameters = parameters "MPI_Fint *status"
-    arguments = arguments "status"
-    for (i = 1; i <= arity; i++) {
-        if (base[i] == "char") {
-            parameters = parameters ", size_t length" i
-            arguments = arguments ", length" i
-        }
-    }
-    print "\n" speed(name) "INTERPOSE_FORTRAN(void, " symbol ", (" parameters "))\n{"
-    print "    INTERPOSE_FIND_NEXT(" symbol ");"
-    write_bypass(name, "next(" arguments ");\n        return;")
-    print "    MPI_Fint own_status = MPI_SUCCESS;"
-    print "    status = status != NULL ? status : &own_status;"
-    write_body(name, moves, depends, 1, "next(" arguments ");")
-    print "}"
-}
-
-function write_call(name, moves, depends,    stem, has_buffer) {
-    if (!(name in prototype) || name in written) return
-    written[name] = 1
-    parse_parameters(name)
-    write_c(name, moves, depends)
-    if (depends != "") collectives = collectives "\"" name "\", "
-    stem = tolower(recorded_name(name))
-    has_buffer = prototype[name] ~ /void ?\*/
-    if (name ~ /_c$/) {
-        write_fortran(stem "_f08_large_", name, moves, depends)
-        if (has_buffer) write_fortran(stem "_f08ts_large_", name, moves, depends)
-    } else {
-        write_fortran(stem "_", name, moves, depends)
-        write_fortran(stem "_f08_", name, moves, depends)
-        if (name ~ /^MPI_Win_allocate/) write_fortran(stem "_cptr_", name, moves, depends)
-        if (has_buffer) write_fortran(stem "_f08ts_", name, moves, depends)
+# Sets `passed` and `declared`, the arguments as one language has them, and `all`, as the body has.
+function list_arguments(list, in_fortran,    count, words, i, is_there) {
+    passed = declared = all = ""
+    count = split(list, words, " ")
+    for (i = 1; i <= count; i++) {
+        if (words[i] == "...") words[i] = "extra" i
+        is_there = !(in_fortran && kind[words[i]] == "c_only")
+        all = all ", " (is_there ? words[i] : 0)
+        if (is_there) passed = passed ", " words[i]
+        if (is_there) declared = declared ", argument_word " words[i]
     }
 }
 
-function write_both_sizes(name, moves, depends) {
-    if (tool == "global" && depends == "") return
-    write_call("MPI_" name, moves, depends)
-    write_call("MPI_" name "_c", moves, depends)
+function write_body(name, list, before, after, needs,    lengths, c_passed) {
+    list_arguments(list, 0)
+    c_passed = passed == "" ? "0" : substr(passed, 3)
+    printf "\nINTERPOSE_%s_BODY(%s, \"MPI_%s\", %d,\n", has("uncounted") ? "UNCOUNTED" : "COUNTED", name, name, has("fatal")
+    printf "    (INTERPOSE_PARAMETERS%s), (INTERPOSE_ARGUMENTS%s),\n", declared, passed
+    list_arguments(list, 1)
+    lengths = has_kind(list, "text") ? ", tail.lengths[0], tail.lengths[1]" : ""
+    printf "    (%s), (%s),\n", c_passed, substr(passed ", (argument_word)tail.status" lengths, 3)
+    printf "    (%s),\n    (%s),\n    (%s))\n", statement(before), after, statement(needs)
+}
+
+function write_entry(symbol, in_fortran) {
+    printf "FRONT_%s_ENTRY(%d, %s)\n", in_fortran ? "FORTRAN" : "C", entries++, symbol
+    listed = listed "    \"" symbol "\",\n"
+}
+
+# Calls that can take well under a microsecond get the body inlined, under their usual names.
+function body_for(symbol, id) {
+    return tolower(symbol) ~ /^mpi_(i?send|i?recv|iprobe|test|wait|allreduce|bcast|barrier)(any|all|some)?(_|_f08_|_f08ts_)?$/ \
+        ? "inlined_" id : "shared_" id
+}
+
+function write_symbol(symbol, id, list, binding,    in_fortran, form) {
+    in_fortran = binding ~ /FORTRAN/
+    if (output == "entries") return write_entry(symbol, in_fortran)
+    if (output != "wrappers" || has("timer") || has("attribute")) return
+    list_arguments(list, in_fortran)
+    form = !in_fortran ? "C" : has_kind(list, "text") ? "FORTRAN_TEXT" : "FORTRAN"
+    printf "INTERPOSE_%s_WRAPPER(%s, %s, BINDING_%s, (%s), (%s))\n", form, symbol, body_for(symbol, id), binding,
+        in_fortran ? substr(declared ", INTERPOSE_" form "_TAIL", 3) : declared == "" ? "void" : substr(declared, 3), all
+    listed = listed "    FRONT_WRAPPER(" symbol "),\n"
+}
+
+function write_fortran(stem, suffixes, id, list, binding,    count, words, i) {
+    count = split(suffixes, words, " ")
+    for (i = 1; i <= count; i++) write_symbol(stem words[i], id, list, binding)
+}
+
+function describe(symbol, list,    count, words, i) {
+    count = split(list, words, " ")
+    if (output == "arities" && list !~ /\.\.\./) print symbol, count
+    for (i = 1; i <= count && output == "kinds"; i++) {
+        if (kind[words[i]] !~ /^(buffer|text|c_only)?$/) print symbol, i, kind[words[i]]
+    }
+}
+
+function write_call(name, list, needs,    stem, has_buffer, after) {
+    if (tool == "run" && !has("start") && !has("attribute")) return
+    if (tool == "global" && needs == "" && !has("start") && !has("attribute") && !has("global")) return
+    if (output == "arities" || output == "kinds") {
+        describe("MPI_" name, list)
+        if (has("large")) describe("MPI_" name "_c", list)
+    }
+    after = tool == "global" && needs != "" ? "" : statement(hooks[row, "after"])
+    if (name ~ /_init$/ && list ~ / request $/) after = after " " statement("event_made_persistent(request)")
+    if (output == "wrappers" && !has("timer") && !has("attribute")) write_body(name, list, hooks[row, "before"], after, needs)
+
+    stem = "mpi_" tolower(name)
+    has_buffer = has_kind(list, "buffer")
+    if (!has("timer")) write_symbol("MPI_" name, name, list, "C")
+    write_fortran(stem, "_ _f08_" (has_buffer ? " _f08ts_ _fts_" : "") (has("pointer") ? " _cptr_" : ""), name, list, "FORTRAN")
+    if (!has("large")) return
+    write_symbol("MPI_" name "_c", name, list, "C_LARGE")
+    # The standard's names, and MPICH's.
+    write_fortran(stem, "_c_f08_ _f08_large_" (has_buffer ? " _c_f08ts_ _f08ts_large_" : ""), name, list, "FORTRAN_LARGE")
+}
+
+function write_row(    count, words, i, rest) {
+    count = split(names[row], words, " ")
+    rest = arguments[row]
+    sub(/ status $/, " ", rest)
+    for (i = 1; i <= count; i++) {
+        write_call(words[i], arguments[row], hooks[row, "needs"])
+        if (has("nonblocking")) write_call("I" tolower(words[i]), rest "request ", "")
+        if (has("persistent")) write_call(words[i] "_init", rest (has("collective") ? "info " : "") "request ", "")
+    }
 }
 
 END {
-    print "/* Made by wrappers.awk from calls.table. */"
-    print "#include \"mpi/" tool "/hooks.h\""
-    if (tool == "profile") print "#include \"mpi/interpose/traffic.h\""
-    for (row = 1; row <= rows; row++) {
-        split(table[row], column, "|")
-        count = split(column[1], names, " ")
-        for (n = 1; n <= count; n++) {
-            write_both_sizes(names[n], trim(column[2]), trim(column[3]))
-            write_both_sizes("I" tolower(names[n]), trim(column[2]), "")
-            write_both_sizes(names[n] "_init", trim(column[2]), "")
+    if (output == "entries" || output == "wrappers") print "/* Made by wrappers.awk from calls.table. */"
+    if (output == "entries") print "#include \"mpi/front/entries.h\"\n"
+    if (output == "wrappers") print "#include \"mpi/" tool "/hooks.h\"\n\n#include \"mpi/interpose/wrapper.h\""
+    for (row = 1; row <= rows; row++) write_row()
+    if (output == "entries") {
+        print "\n__attribute__((used)) _Atomic opal_function front_targets[" entries "];"
+        print "const char front_names[][FRONT_NAME_SIZE] = {\n" listed "};"
+    }
+    if (output == "wrappers") {
+        print "\nconst struct front_wrapper interpose_wrappers[] = {\n" listed "    {.name = NULL},\n};"
+        printf "\nconst char *const interpose_collectives[] = {"
+        for (row = 1; row <= rows; row++) {
+            count = hooks[row, "needs"] != "" ? split(names[row], words, " ") : 0
+            for (i = 1; i <= count; i++) printf "\"MPI_%s\", ", words[i]
         }
+        print "NULL};"
     }
-    if (collectives == "") {
-        print "wrappers.awk: found no prototypes in mpi.h" > "/dev/stderr"
-        exit 1
-    }
-    print "\nconst char *const interpose_collectives[] = {" collectives "NULL};"
 }

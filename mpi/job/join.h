@@ -1,15 +1,31 @@
-/* Joining the other ranks, if and only if all of them run the tool. */
+/* Joining the other ranks, if and only if all of them run the tool. docs/architecture.md says why
+ * it is done this way. */
 #ifndef MPI_JOB_JOIN_H
 #define MPI_JOB_JOIN_H
 
-#include "mpi/sync/sync.h"
+#include <mpi.h>
+#include <stdbool.h>
+#include <stdint.h>
 
-/* Called by each rank that runs the tool, straight after MPI_Init. True on all of them, with a
- * global clock on a private copy of MPI_COMM_WORLD, or false on all of them, after a message that
- * ends with `otherwise`. */
-bool interpose_join_world(wtime_sync *sync, const char *otherwise);
+/* Where this process stands in its job. */
+struct job_place {
+    int rank;
+    int size;
+    bool has_twin;   /* another process has the same rank: it was spawned, or each is alone */
+    MPI_Group group; /* all the job's ranks; MPI_GROUP_NULL if that is not known */
+    MPI_Comm comm;   /* wtime's own, of that group; MPI_COMM_NULL unless the ranks have joined */
+};
 
-/* Runs the handler at the start of MPI_Finalize, in whatever binding and behind whatever tool. */
-void interpose_at_finalize(void (*handler)(void));
+/* From MPI if it has been initialised, or else from the launcher. Waits for no other rank. */
+struct job_place job_place_alone(void);
+
+struct job_joining {
+    uint64_t key;          /* from job_launch_key; ranks with another do not count */
+    bool is_by_session;    /* there is no MPI_COMM_WORLD */
+    const char *otherwise; /* what it means not to join, for the message that then says why */
+};
+
+/* Called by each rank that runs the tool, as MPI has started. All of them join, or none does. */
+struct job_place job_join(const struct job_joining *joining);
 
 #endif

@@ -1,29 +1,41 @@
-/* What can be known of the job without talking to it. */
+/* What the launcher says of the job. Needs no MPI. */
 #ifndef MPI_JOB_LAUNCHER_H
 #define MPI_JOB_LAUNCHER_H
 
-#include <stdlib.h>
+#include <limits.h>
+#include <stdbool.h>
 
-static inline int launcher_number(const char *const *variables)
-{
-    for (; *variables != NULL; variables++) {
-        const char *number = getenv(*variables);
-        if (number != NULL) {
-            return (int)strtol(number, NULL, 10);
-        }
-    }
-    return -1;
-}
+enum launcher_kind {
+    LAUNCHER_NONE,
+    LAUNCHER_OPEN_MPI,
+    LAUNCHER_HYDRA,
+    LAUNCHER_SLURM_PMIX,
+    LAUNCHER_SLURM_PMI2,
+    LAUNCHER_OTHER,
+};
+
+enum launcher_kind launcher_kind(void);
 
 /* Both are -1 if no launcher has said. */
-static inline int launcher_rank(void)
-{
-    return launcher_number((const char *[]){"OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK", NULL});
-}
+int launcher_rank(void);
+int launcher_size(void);
 
-static inline int launcher_size(void)
-{
-    return launcher_number((const char *[]){"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", NULL});
-}
+/* False also if the launcher does not say. */
+bool launcher_has_one_host(void);
+
+/* Whether this is the process that `wtime run` or `wtime profile` became, not one that it started.
+ */
+bool launcher_started_this_process(void);
+
+/* The folder in which that command was given, or else the working folder. Null if neither is known.
+ * The result may be in `space`. */
+const char *launcher_folder(char space[PATH_MAX]);
+
+/* What to do about a launcher that started several ranks, each of which finds itself alone. */
+const char *launcher_remedy(void);
+
+/* The value of the first of these environment variables that is set, or null. Null ends the list.
+ */
+const char *launcher_first_of(const char *const *variables);
 
 #endif

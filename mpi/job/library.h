@@ -5,7 +5,7 @@
 #include <string.h>
 
 /* The first line of the MPI's description of itself. The text is static. */
-static inline const char *sync_mpi_library(void)
+static inline const char *job_mpi_library(void)
 {
     static char text[MPI_MAX_LIBRARY_VERSION_STRING];
     int length = 0;

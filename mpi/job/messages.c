@@ -3,6 +3,7 @@
 #include <limits.h>
 #include <sched.h>
 #include <stdlib.h>
+#include <time.h>
 
 enum {
     TAG = 1
@@ -17,6 +18,23 @@ int sync_wait(MPI_Request *request)
             return WTIME_SUCCESS;
         }
         sched_yield();
+    }
+}
+
+int sync_wait_idly(MPI_Request *request, MPI_Status *status)
+{
+    const struct timespec nap = {.tv_nsec = 100000};
+    for (const double end_s = wtime_now() + 0.002;;) {
+        int done = 0;
+        SYNC_TRY(PMPI_Test(request, &done, status));
+        if (done) {
+            return WTIME_SUCCESS;
+        }
+        if (wtime_now() < end_s) {
+            sched_yield();
+        } else {
+            nanosleep(&nap, NULL);
+        }
     }
 }
 
@@ -94,14 +112,6 @@ int sync_take_text(int rank, MPI_Comm comm, sync_text_reader read, void *context
     read(context, rank, status == WTIME_SUCCESS ? bytes : NULL, (size_t)size);
     free(bytes);
     return status;
-}
-
-void sync_pass_text(int rank, sync_text_writer write, sync_text_reader read, void *context)
-{
-    char *bytes = NULL;
-    const int size = make_text(write, context, &bytes);
-    read(context, rank, size >= 0 ? bytes : NULL, (size_t)size);
-    free(bytes);
 }
 
 /* A split, because a dup would run the program's attribute copy callbacks. */

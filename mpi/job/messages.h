@@ -20,6 +20,7 @@
 
 /* All return a wtime code. The ranks of a collective pass the same `yields`. */
 int sync_wait(MPI_Request *request);
+int sync_wait_idly(MPI_Request *request, MPI_Status *status); /* sleeps if it takes long */
 int sync_allreduce(void *values, int count, MPI_Datatype type, MPI_Op op, MPI_Comm comm,
                    bool yields);
 int sync_broadcast(void *bytes, int size, MPI_Comm comm, bool yields); /* from rank 0 */
@@ -33,9 +34,6 @@ typedef void (*sync_text_writer)(void *context, FILE *stream);
 typedef void (*sync_text_reader)(void *context, int rank, const char *bytes, size_t size);
 int sync_give_text(int rank, MPI_Comm comm, sync_text_writer write, void *context);
 int sync_take_text(int rank, MPI_Comm comm, sync_text_reader read, void *context);
-
-/* The same within one rank. */
-void sync_pass_text(int rank, sync_text_writer write, sync_text_reader read, void *context);
 
 /* Collective. A communicator of comm's ranks, on which failures are returned. */
 int sync_private_comm(MPI_Comm comm, MPI_Comm *copy);

@@ -1,5 +1,6 @@
 /* Regions reduced across ranks, up a binomial tree: no rank holds more than two summaries. */
 
+#include "mpi/job/fortran.h"
 #include "mpi/sync/public.h"
 #include "mpi/sync/tree.h"
 #include "mpi/wtime_mpi.h"
@@ -93,7 +94,8 @@ void wtime_region_report_ranks_fortran(int comm, int format, int *status)
 {
     int initialized = 0;
     PMPI_Initialized(&initialized);
-    *status = initialized && sync_mpi_is_running()
-                  ? wtime_region_report_ranks(PMPI_Comm_f2c(comm), NULL, (wtime_format)format)
-                  : WTIME_ERR_MPI_STATE;
+    *status =
+        initialized && sync_mpi_is_running()
+            ? wtime_region_report_ranks(JOB_FROM_FORTRAN(Comm, comm), NULL, (wtime_format)format)
+            : WTIME_ERR_MPI_STATE;
 }

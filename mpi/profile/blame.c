@@ -1,6 +1,6 @@
-#include <pthread.h>
+#include "mpi/profile/blame.h"
 
-#include "mpi/profile/waits.h"
+#include <pthread.h>
 
 void profile_charge(struct profile_site *site, int rank, int64_t wait_ns)
 {

@@ -1,11 +1,13 @@
-/* Leaving this rank's figures behind when the job ends without MPI_Finalize. */
+#include "mpi/profile/fatal.h"
+
 #include <errno.h>
 #include <signal.h>
-#include <sys/resource.h>
+#include <string.h>
 #include <unistd.h>
 
-#include "mpi/job/launcher.h"
-#include "mpi/profile/state.h"
+#include "mpi/job/say.h"
+#include "mpi/profile/part.h"
+#include "mpi/profile/process.h"
 
 static struct caught {
     const char *name;
@@ -37,8 +39,11 @@ static bool may_save(void)
 
 static void say_safely(const char *text)
 {
+    struct job_shield shield;
+    job_raise_shield(&shield);
     const ssize_t ignored = write(STDERR_FILENO, text, strlen(text));
     (void)ignored;
+    job_lower_shield(&shield);
 }
 
 static bool save(const char *ended)
@@ -61,7 +66,7 @@ void profile_save_last_words(const char *ended)
     const bool saved = save(ended);
     /* One line for the job, from rank 0 or from the rank that ended it. */
     if (!atomic_exchange(&has_last_words, true) &&
-        (profile.rank == 0 || strcmp(ended, "SIGTERM") != 0)) {
+        (profile.place.rank == 0 || strcmp(ended, "SIGTERM") != 0)) {
         char *end = stpcpy(stpcpy(line, "wtime profile: "), ended);
         end = stpcpy(end, saved ? " came before MPI_Finalize; each rank that can leaves a file for "
                                   "'wtime report', such as "
@@ -71,38 +76,8 @@ void profile_save_last_words(const char *ended)
     }
 }
 
-static long children_faults(void)
-{
-    struct rusage children = {0};
-    getrusage(RUSAGE_CHILDREN, &children);
-    return children.ru_minflt;
-}
-
-static long inherited_faults;
-
-static __attribute__((constructor)) void note_earlier_children(void)
-{
-    inherited_faults = children_faults();
-}
-
-/* The very program that `wtime profile` became, and not a script that ran others. */
-static bool was_meant_to_be_profiled(void)
-{
-    const char *pid = getenv("WTIME_PROFILE_PID");
-    return pid != NULL && strtol(pid, NULL, 10) == getpid() && launcher_rank() <= 0 &&
-           children_faults() == inherited_faults;
-}
-
 static __attribute__((destructor)) void on_exit_without_finalize(void)
 {
-    if (atomic_load(&profile.phase) == PROFILE_NOT_BEGUN && was_meant_to_be_profiled()) {
-        interpose_say(
-            "no MPI call was seen, so there is no profile; is the MPI linked statically?");
-    }
-    /* A program of sessions has no MPI_Finalize, and may begin another until it exits. */
-    if (may_save() && !profile.has_world && atomic_load(&profile.has_ended_session)) {
-        profile_finish();
-    }
     profile_save_last_words("exit");
 }
 

@@ -1,109 +1,104 @@
-/* What the wrappers of libwtime_profile call. */
+/* The path that every call takes through the profiler, which hands its event to each collector.
+ * mpi/interpose/wrapper.h lists these functions. Inlined in the wrappers, they are 4 ns quicker. */
 #ifndef MPI_PROFILE_HOOKS_H
 #define MPI_PROFILE_HOOKS_H
 
-#include "mpi/profile/state.h"
-#include "opal/base/arithmetic.h"
+#include "mpi/profile/fatal.h"
+#include "mpi/profile/life.h"
+#include "mpi/profile/process.h"
+#include "mpi/profile/thread.h"
+#include "mpi/profile/timeline.h"
+#include "mpi/profile/waits.h"
 #include "opal/clock/fast.h"
 
 struct tool_call {
-    struct profile_thread *thread;
-    struct profile_site *site; /* null if the call is not being recorded */
-    int64_t start_ns;
-    int64_t end_ns;
-    int64_t bytes; /* negative if the call has none */
-    int peer;      /* in MPI_COMM_WORLD; negative if none */
+    struct event event;
+    struct profile_thread *thread; /* may be null */
+    struct profile_site *site;     /* null if the call is not being recorded */
 };
 
-/* ---- record.c: both may return null ---- */
-
-struct profile_site *profile_find_site(const char *name, const void *caller);
-struct profile_peer *profile_add_peer(struct profile_thread *thread, int rank);
-
-/* ---- waits.c ---- */
-
-void tool_collective(struct tool_call *call, MPI_Comm handle, enum interpose_need need, int root);
-
-/* ---- The path that every call takes. Inlined in the wrappers, it is 4 ns quicker. ---- */
-
-static inline bool profile_is_recording(void)
+static inline void tool_enter(struct tool_call *call, const char *name, const void *caller)
 {
-    return atomic_load_explicit(&profile.phase, memory_order_acquire) == PROFILE_RECORDING;
-}
-
-static inline struct tool_call tool_enter(const char *name, const void *caller)
-{
-    interpose_is_busy = true;
     struct profile_thread *thread = profile_own_thread;
-    struct profile_site *site =
-        OPAL_LIKELY(thread != NULL && profile_is_recording())
-            ? opal_map_find(&thread->site_map, (uintptr_t)name, (uintptr_t)caller)
-            : NULL;
-    struct profile_site *recorded = site;
+    struct profile_site *site = OPAL_LIKELY(thread != NULL && profile_is_recording())
+                                    ? profile_sites_recall(&thread->sites, name, caller)
+                                    : NULL;
+    call->site = site;
     if (OPAL_UNLIKELY(site == NULL)) {
         /* A paused rank still knows where it is. */
         site = profile_find_site(name, caller);
         thread = profile_own_thread;
-        recorded = profile_is_recording() ? site : NULL;
+        call->site = profile_is_recording() ? site : NULL;
     }
-    const int64_t start_ns = (int64_t)opal_clock_ns_relaxed(profile.clock);
+    call->thread = thread;
+    call->event.start_ns = call->event.end_ns = (int64_t)opal_clock_ns_relaxed(profile.clock);
     if (OPAL_LIKELY(site != NULL)) {
-        OPAL_STORE(thread->inside_since_ns, start_ns);
+        call->event.memo = &site->memo;
+        OPAL_STORE(thread->inside_since_ns, call->event.start_ns);
         OPAL_STORE(thread->inside, site);
     }
-    return (struct tool_call){thread, recorded, start_ns, start_ns, -1, -1};
 }
 
-static inline void tool_stop(struct tool_call *call)
+static inline void tool_forward(const struct tool_call *call)
 {
-    struct profile_site *site = call->site;
-    if (OPAL_UNLIKELY(site == NULL)) {
+    const struct event *event = &call->event;
+    if (event->handling == EVENT_STARTS_REQUESTS && call->thread != NULL) {
+        profile_persistent_before_start(&call->thread->starting, event->handle_count,
+                                        event->handles);
+    }
+}
+
+static inline void tool_return(struct tool_call *call)
+{
+    struct event *event = &call->event;
+    if (OPAL_UNLIKELY(call->site == NULL)) {
         return;
     }
-    if (OPAL_UNLIKELY(profile.has_timeline)) {
+    if (OPAL_UNLIKELY(profile_timeline_is_on)) {
         /* Ordered, so that no call is shown ending before the message that ended it was sent. */
-        call->end_ns = (int64_t)wtime_ns();
-        profile_timeline_add(site->name, call->start_ns, call->end_ns);
+        event->end_ns = (int64_t)wtime_ns();
+        profile_timeline_add(call->site->name, event->start_ns, event->end_ns);
     } else {
-        call->end_ns = (int64_t)opal_clock_ns_relaxed(profile.clock);
+        event->end_ns = (int64_t)opal_clock_ns_relaxed(profile.clock);
     }
-    const int64_t elapsed_ns = OPAL_MAX(call->end_ns - call->start_ns, 0);
-    OPAL_ADD(site->count, 1);
-    OPAL_ADD(site->time_ns, elapsed_ns);
+    const int64_t elapsed_ns = OPAL_MAX(event->end_ns - event->start_ns, 0);
+    profile_site_add_time(call->site, elapsed_ns);
     OPAL_ADD(call->thread->regions->current->self_mpi_ns, elapsed_ns);
-    if (OPAL_UNLIKELY(elapsed_ns > OPAL_LOAD(site->max_ns))) {
-        OPAL_STORE(site->max_ns, elapsed_ns);
+}
+
+static inline void profile_take_handles(struct tool_call *call)
+{
+    struct event *event = &call->event;
+    if (event->handling == EVENT_MADE_COMM) {
+        profile_waits_open(ARGUMENT_HANDLE_AT(Comm, MPI_Comm, event->handles, 0));
+    } else if (event->handling == EVENT_MADE_PERSISTENT) {
+        profile_persistent_keep(event->handles, event->bytes, event->peer);
+        event->bytes = -1;
+    } else if (event->handling == EVENT_STARTS_REQUESTS && call->thread != NULL) {
+        event->bytes =
+            profile_persistent_started(&call->thread->starting, event->handle_count, event->handles,
+                                       call->site != NULL ? &call->thread->peers : NULL);
     }
 }
 
-static inline void profile_count_message(struct profile_thread *thread, int rank, int64_t bytes)
+static inline void tool_leave(struct tool_call *call)
 {
-    struct profile_peer *peer = opal_map_find(&thread->peer_map, 0, (uint64_t)rank);
-    if (OPAL_LIKELY(peer != NULL) || (peer = profile_add_peer(thread, rank)) != NULL) {
-        OPAL_ADD(peer->count, 1);
-        OPAL_ADD(peer->bytes, bytes);
+    const struct event *event = &call->event;
+    if (event->has_succeeded) {
+        profile_take_handles(call);
     }
-}
-
-static inline void tool_count_bytes(const struct tool_call *call)
-{
-    const int size_class = call->bytes > 0 ? 64 - __builtin_clzll((uint64_t)call->bytes) : 0;
-    OPAL_ADD(call->site->bytes, call->bytes);
-    OPAL_ADD(call->site->sizes[OPAL_MIN(size_class, PROFILE_SIZE_CLASSES - 1)], 1);
-    if (call->peer >= 0) {
-        profile_count_message(call->thread, call->peer, call->bytes);
+    if (event->bytes >= 0 && call->site != NULL) {
+        profile_site_add_bytes(call->site, event->bytes);
+        if (event->peer >= 0) {
+            profile_peers_add(&call->thread->peers, event->peer, event->bytes);
+        }
     }
-}
-
-static inline void tool_leave(const struct tool_call *call)
-{
-    if (call->bytes >= 0 && call->site != NULL) {
-        tool_count_bytes(call);
+    if (event->need != EVENT_NEEDS_NOTHING) {
+        profile_waits_add(event, call->site);
     }
     if (OPAL_LIKELY(call->thread != NULL)) {
         OPAL_STORE(call->thread->inside, NULL);
     }
-    interpose_is_busy = false;
 }
 
 #define tool_abort() profile_save_last_words("MPI_Abort")

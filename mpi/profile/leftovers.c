@@ -4,11 +4,12 @@
  * collective whose communicator is freed, and MPICH would put off the program's attribute
  * callbacks until it ends. So they wait for an exchange of the whole world, where each call is
  * sent to a rank picked by its hash, which tells the senders who came last. */
+#include "mpi/profile/leftovers.h"
+
 #include <pthread.h>
 #include <stdlib.h>
 
-#include "mpi/interpose/comm.h"
-#include "mpi/profile/waits.h"
+#include "mpi/job/reserve.h"
 #include "opal/base/arithmetic.h"
 
 #define NOT_YET INT64_MAX
@@ -46,7 +47,7 @@ bool profile_leftovers_exist(void)
 static int judge_of(const struct profile_leftover *call)
 {
     return (int)(opal_hash_mix((uint64_t)call->comm_id << 16, (uint64_t)call->index) %
-                 (uint64_t)profile.size);
+                 (uint64_t)profile.place.size);
 }
 
 static int compare_judges(const void *a, const void *b)
@@ -71,7 +72,7 @@ static int compare_by_call_and_rank(const void *left, const void *right)
  * end have dropped the call, which can only hide a wait, not invent one. */
 static void judge(struct profile_leftover *calls, int count, bool is_last)
 {
-    struct profile_leftover **order = profile_allocate_or_abort((size_t)count * sizeof *order);
+    struct profile_leftover **order = reserve_allocate((size_t)count * sizeof *order);
     for (int i = 0; i < count; i++) {
         order[i] = &calls[i];
     }
@@ -102,13 +103,13 @@ struct shares {
 
 static struct shares new_shares(void)
 {
-    int *both = profile_allocate_or_abort(2 * (size_t)profile.size * sizeof *both);
-    return (struct shares){both, both + profile.size, 0};
+    int *both = reserve_allocate(2 * (size_t)profile.place.size * sizeof *both);
+    return (struct shares){both, both + profile.place.size, 0};
 }
 
 static void lay_out(struct shares *shares)
 {
-    for (int rank = 0; rank < profile.size; rank++) {
+    for (int rank = 0; rank < profile.place.size; rank++) {
         shares->starts[rank] = shares->total;
         shares->total += shares->counts[rank];
     }
@@ -139,8 +140,7 @@ static void ask_judges(struct profile_leftover *calls, int count, bool is_last)
     lay_out(&sent);
     lay_out(&received);
 
-    struct profile_leftover *cases =
-        profile_allocate_or_abort((size_t)received.total * sizeof *cases);
+    struct profile_leftover *cases = reserve_allocate((size_t)received.total * sizeof *cases);
     PMPI_Type_contiguous(sizeof *cases, MPI_BYTE, &type);
     PMPI_Type_commit(&type);
     trade(calls, &sent, cases, &received, type);
@@ -161,7 +161,7 @@ void profile_leftovers_settle(bool is_last)
     items = NULL;
     pthread_mutex_unlock(&lock);
 
-    struct profile_leftover *calls = profile_allocate_or_abort((size_t)count * sizeof *calls);
+    struct profile_leftover *calls = reserve_allocate((size_t)count * sizeof *calls);
     if (count > 0) {
         qsort(taken, (size_t)count, sizeof *taken, compare_judges);
     }

@@ -1,21 +1,19 @@
-/* This rank's figures as JSON. It is the one form in which they leave the process, for rank 0 or
- * for a file, so all of it is safe in signal handlers. */
+#include "mpi/profile/part.h"
+
 #include <execinfo.h>
 #include <fcntl.h>
 #include <time.h>
 #include <unistd.h>
 
-#include "mpi/job/launcher.h"
-#include "mpi/profile/state.h"
-#include "opal/base/arithmetic.h"
+#include "mpi/job/say.h"
+#include "mpi/profile/heading.h"
+#include "mpi/profile/process.h"
+#include "mpi/profile/thread.h"
+#include "mpi/profile/timer.h"
 #include "opal/process/runtime.h"
 #include "opal/region/summary.h"
 #include "opal/site/modules.h"
-#include "opal/text/writer.h"
 
-#define EACH_THREAD(thread)                                                                        \
-    for (const struct profile_thread *thread = (const void *)atomic_load(&profile.threads);        \
-         thread != NULL; thread = (const void *)thread->pooled.next)
 #define EACH(type, item, list)                                                                     \
     for (const struct type *item = atomic_load(&(list)); item != NULL; item = item->next)
 
@@ -25,22 +23,6 @@ struct figures {
     int64_t time_ns;
     int64_t wait_ns;
 };
-
-void profile_own_path(char *path, size_t size, const char *job_path)
-{
-    MPI_Comm parent = MPI_COMM_NULL;
-    char process[32] = "";
-    /* Either way, another process has the same rank. */
-    if ((profile.has_world && PMPI_Comm_get_parent(&parent) == MPI_SUCCESS &&
-         parent != MPI_COMM_NULL) ||
-        launcher_size() > profile.size) {
-        snprintf(process, sizeof process, ".pid%ld", (long)profile.pid);
-    }
-    const size_t length = strlen(job_path);
-    const size_t stem =
-        length > 5 && strcmp(job_path + length - 5, ".json") == 0 ? length - 5 : length;
-    snprintf(path, size, "%.*s%s.rank%d.json", (int)stem, job_path, process, profile.rank);
-}
 
 static void add_site(struct figures *sum, const struct profile_site *site)
 {
@@ -67,7 +49,7 @@ static const char *next_call(const char *after, struct figures *sum)
 {
     const char *name = NULL;
     EACH_THREAD (thread) {
-        EACH (profile_site, site, thread->sites) {
+        EACH (profile_site, site, thread->sites.first) {
             const int order = name == NULL ? -1 : strcmp(site->name, name);
             if (order < 0 && OPAL_LOAD(site->count) > 0 && strcmp(site->name, after) > 0) {
                 name = site->name;
@@ -84,11 +66,8 @@ static const char *next_call(const char *after, struct figures *sum)
 static struct figures put_calls(struct opal_writer *out)
 {
     struct figures all = {0};
-    struct figures call = {atomic_load(&profile.threadless_wtime_calls), 0, 0, 0};
+    struct figures call = {.count = profile_timer_calls()};
     opal_put_open(out, "calls", "[");
-    EACH_THREAD (thread) {
-        call.count += OPAL_LOAD(thread->wtime_calls);
-    }
     if (call.count > 0) {
         put_figures(out, "MPI_Wtime", &call);
         opal_put(out, "}");
@@ -184,11 +163,62 @@ static int64_t put_whereabouts(struct opal_writer *out)
     void *frames[2 * PROFILE_MAX_DEPTH];
     const int count = backtrace(frames, OPAL_COUNT_OF(frames));
     int own = 0;
-    while (own < count && opal_module_at(frames[own]) == opal_module_at(tool_name)) {
+    while (own < count && opal_module_at(frames[own]) == opal_module_at(job_tool_name)) {
         own++;
     }
     put_frames(out, "frames", (const void *const *)frames + own, count - own);
     return inside_ns;
+}
+
+static int64_t count_peers(int64_t least_bytes)
+{
+    int64_t count = 0;
+    EACH_THREAD (thread) {
+        EACH (profile_peer, peer, thread->peers.first) {
+            count += OPAL_LOAD(peer->bytes) >= least_bytes;
+        }
+    }
+    return count;
+}
+
+/* The bytes of the last peer that is among the `most` largest. A signal handler cannot sort. */
+static int64_t least_bytes_kept(int64_t most)
+{
+    int64_t least = 0;
+    for (int bit = count_peers(0) > most ? 62 : -1; bit >= 0; bit--) {
+        least += count_peers(least + (INT64_C(1) << bit)) >= most ? INT64_C(1) << bit : 0;
+    }
+    return least;
+}
+
+static void put_peers(struct opal_writer *out)
+{
+    int64_t threads = 0;
+    EACH_THREAD (thread) {
+        threads += thread->peers.first != NULL;
+    }
+    /* Each thread has a record of its own for a peer. */
+    const int64_t most = profile_most_peers(profile.place.size) * OPAL_MAX(threads, 1);
+    const int64_t least = least_bytes_kept(most);
+    int64_t ties_kept = most - count_peers(least + 1);
+    int64_t left_out = 0;
+    opal_put_open(out, "sent", "[");
+    EACH_THREAD (thread) {
+        EACH (profile_peer, peer, thread->peers.first) {
+            const int64_t bytes = OPAL_LOAD(peer->bytes);
+            if (bytes < least || (bytes == least && ties_kept-- <= 0)) {
+                left_out += bytes;
+                continue;
+            }
+            opal_put_count(out, NULL, peer->rank);
+            opal_put_count(out, NULL, bytes);
+            opal_put_count(out, NULL, OPAL_LOAD(peer->count));
+        }
+    }
+    opal_put(out, "]");
+    if (left_out > 0) {
+        opal_put_count(out, "sent_elsewhere_bytes", left_out);
+    }
 }
 
 static void put_rank(struct opal_writer *out, const struct figures *all, const char *ended,
@@ -197,8 +227,11 @@ static void put_rank(struct opal_writer *out, const struct figures *all, const c
     wtime_stopwatch lifetime = profile.lifetime;
     wtime_usage_stop(&lifetime, NULL);
     opal_put_open(out, "ranks", "[{");
-    opal_put_count(out, "rank", profile.rank);
-    opal_put_text(out, "host", profile.host);
+    opal_put_count(out, "rank", profile.place.rank);
+    opal_put_text(out, "host", profile.host.text);
+    if (*profile.binding.text != '\0') {
+        opal_put_text(out, "binding", profile.binding.text);
+    }
     opal_put_seconds(out, "wall_s", lifetime.total.wall_ns);
     opal_put_seconds(out, "user_s", lifetime.total.user_ns);
     opal_put_seconds(out, "system_s", lifetime.total.system_ns);
@@ -209,26 +242,19 @@ static void put_rank(struct opal_writer *out, const struct figures *all, const c
     opal_put_count(out, "unanalysed_calls", atomic_load(&profile.unanalysed_calls));
     opal_put_seconds(out, "clock_error_s", atomic_load(&profile.clock_error_ns));
     opal_put_text(out, "ended", ended);
-    opal_put_open(out, "sent", "[");
-    EACH_THREAD (thread) {
-        EACH (profile_peer, peer, thread->peers) {
-            opal_put_count(out, NULL, peer->rank);
-            opal_put_count(out, NULL, OPAL_LOAD(peer->bytes));
-            opal_put_count(out, NULL, OPAL_LOAD(peer->count));
-        }
-    }
-    opal_put(out, "]}]");
+    put_peers(out);
+    opal_put(out, "}]");
 }
 
 static bool put_part(struct opal_writer *out, const char *ended, bool trace)
 {
-    opal_put(out, profile.part_header);
+    profile_put_heading(out);
     opal_put_open(out, "complete", "false");
     const struct figures all = put_calls(out);
     put_rank(out, &all, ended, trace);
     opal_put_open(out, "sites", "[");
     EACH_THREAD (thread) {
-        EACH (profile_site, site, thread->sites) {
+        EACH (profile_site, site, thread->sites.first) {
             if (OPAL_LOAD(site->count) > 0) {
                 put_site(out, site);
             }
@@ -243,11 +269,10 @@ static bool put_part(struct opal_writer *out, const char *ended, bool trace)
     return opal_writer_flush(out);
 }
 
-void profile_write_part(void *unused, FILE *stream)
+void profile_write_part(struct opal_writer *out)
 {
-    (void)unused;
-    struct opal_writer out = {.stream = stream};
-    put_part(&out, "MPI_Finalize", false);
+    put_part(out, "MPI_Finalize", false);
+    out->sink("", 1);
 }
 
 /* Static, because a handler may be on a small stack. One thread saves at a time, and the others
@@ -264,6 +289,8 @@ bool profile_save_part(const char *ended, bool trace)
         }
         nanosleep(&pause, NULL);
     }
+    struct job_shield shield;
+    job_raise_shield(&shield);
     memcpy(stpcpy(scratch_path, profile.part_path), ".part", sizeof ".part");
     out.file = open(scratch_path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC | O_NOFOLLOW, 0666);
     out.failed = false;
@@ -273,6 +300,7 @@ bool profile_save_part(const char *ended, bool trace)
     if (!saved) {
         unlink(scratch_path);
     }
+    job_lower_shield(&shield);
     atomic_flag_clear(&is_saving);
     return saved;
 }

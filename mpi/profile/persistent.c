@@ -1,9 +1,10 @@
-/* The bytes of persistent requests. An MPI reuses its handles, and each creation overwrites the
- * entry, so none is ever removed. */
+/* An MPI reuses its handles, and each creation overwrites the entry, so none is ever removed. */
+#include "mpi/profile/persistent.h"
+
 #include <pthread.h>
 #include <stdlib.h>
 
-#include "mpi/interpose/traffic.h"
+#include "opal/base/arithmetic.h"
 
 struct kept {
     int64_t bytes;
@@ -13,11 +14,9 @@ struct kept {
 static struct opal_map kept_by_request;
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
-static uint64_t request_at(traffic_array requests, int index)
+static uint64_t request_at(struct argument_array requests, int index)
 {
-    return (uintptr_t)(requests.is_fortran
-                           ? PMPI_Request_f2c(((const MPI_Fint *)requests.items)[index])
-                           : ((const MPI_Request *)requests.items)[index]);
+    return (uintptr_t)ARGUMENT_HANDLE_AT(Request, MPI_Request, requests, index);
 }
 
 static void keep(uint64_t request, struct kept value)
@@ -29,49 +28,50 @@ static void keep(uint64_t request, struct kept value)
     }
 }
 
-void traffic_keep(struct tool_call *call, traffic_array request)
+void profile_persistent_keep(struct argument_array request, int64_t bytes, int peer)
 {
     pthread_mutex_lock(&lock);
-    keep(request_at(request, 0), (struct kept){call->bytes, call->peer});
+    keep(request_at(request, 0), (struct kept){.bytes = bytes, .peer = peer});
     pthread_mutex_unlock(&lock);
-    call->bytes = -1;
 }
 
 /* Open MPI may swap a request for a new one as it starts it. */
-void traffic_before_start(struct tool_call *call, int count, traffic_array requests)
+void profile_persistent_before_start(struct profile_starting *starting, int count,
+                                     struct argument_array requests)
 {
-    struct profile_thread *thread = call->thread;
-    if (thread == NULL || requests.items == NULL) {
+    if (requests.items == NULL) {
         return;
     }
-    if (count > thread->starting_room) {
-        free(thread->starting);
-        thread->starting = malloc((size_t)count * sizeof *thread->starting);
-        thread->starting_room = thread->starting != NULL ? count : 0;
+    if (count > starting->room) {
+        free(starting->requests);
+        starting->requests = malloc((size_t)count * sizeof *starting->requests);
+        starting->room = starting->requests != NULL ? count : 0;
     }
-    for (int i = 0; i < count && i < thread->starting_room; i++) {
-        thread->starting[i] = request_at(requests, i);
+    for (int i = 0; i < count && i < starting->room; i++) {
+        starting->requests[i] = request_at(requests, i);
     }
 }
 
-void traffic_start(struct tool_call *call, int count, traffic_array requests)
+int64_t profile_persistent_started(const struct profile_starting *starting, int count,
+                                   struct argument_array requests, struct profile_peers *peers)
 {
-    struct profile_thread *thread = call->thread;
+    int64_t bytes = -1;
     pthread_mutex_lock(&lock);
-    for (int i = 0; thread != NULL && i < count && i < thread->starting_room; i++) {
-        const struct kept *kept = opal_map_find(&kept_by_request, 0, thread->starting[i]);
+    for (int i = 0; i < count && i < starting->room; i++) {
+        const struct kept *kept = opal_map_find(&kept_by_request, 0, starting->requests[i]);
         if (kept == NULL) {
             continue;
         }
-        if (request_at(requests, i) != thread->starting[i]) {
+        if (request_at(requests, i) != starting->requests[i]) {
             keep(request_at(requests, i), *kept);
         }
         if (kept->bytes >= 0) {
-            call->bytes = OPAL_MAX(call->bytes, 0) + kept->bytes;
+            bytes = OPAL_MAX(bytes, 0) + kept->bytes;
         }
-        if (kept->peer >= 0 && call->site != NULL) {
-            profile_count_message(thread, kept->peer, kept->bytes);
+        if (kept->peer >= 0 && peers != NULL) {
+            profile_peers_add(peers, kept->peer, kept->bytes);
         }
     }
     pthread_mutex_unlock(&lock);
+    return bytes;
 }

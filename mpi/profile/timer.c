@@ -1,26 +1,21 @@
-/* MPI_Wtime is counted, but not timed or given a site: it must stay quick, and safe in signal
- * handlers. */
-#include "mpi/profile/state.h"
+#include "mpi/profile/timer.h"
 
-typedef double (*timer)(void);
+#include "mpi/interpose/wrapped.h"
+#include "mpi/profile/process.h"
+#include "mpi/profile/thread.h"
 
-static timer next_c_timer;
+/* Of threads that have made no other MPI call. */
+static _Atomic int64_t threadless_calls;
 
-/* Another tool's, or libwtime's; never the MPI's own, which is another clock. */
-static OPAL_CONSTRUCTOR void find_next_timer(void)
-{
-    next_c_timer = (timer)opal_symbol_find(OPAL_SYMBOL_NEXT, "MPI_Wtime", "PMPI_Init");
-}
-
-OPAL_INLINE double count_and_read(timer next)
+OPAL_HOT double profile_timer_read(front_timer next)
 {
     if (interpose_is_busy || OPAL_LOAD(profile.phase) != PROFILE_RECORDING) {
         return next();
     }
     if (OPAL_LIKELY(profile_own_thread != NULL)) {
-        OPAL_ADD(profile_own_thread->wtime_calls, 1);
+        OPAL_ADD(profile_own_thread->timer_calls, 1);
     } else {
-        atomic_fetch_add(&profile.threadless_wtime_calls, 1);
+        atomic_fetch_add(&threadless_calls, 1);
     }
     interpose_is_busy = true;
     const double now_s = next();
@@ -28,17 +23,24 @@ OPAL_INLINE double count_and_read(timer next)
     return now_s;
 }
 
-OPAL_EXPORT double MPI_Wtime(void)
-{
-    return count_and_read(next_c_timer != NULL ? next_c_timer : PMPI_Wtime);
-}
-
 #define FORTRAN_TIMER(name)                                                                        \
-    INTERPOSE_FORTRAN(double, name, (void))                                                        \
+    static _Atomic opal_function next_##name;                                                      \
+    static double wrap_##name(void)                                                                \
     {                                                                                              \
-        INTERPOSE_FIND_NEXT(name);                                                                 \
-        return count_and_read(next);                                                               \
+        return profile_timer_read((front_timer)OPAL_LOAD(next_##name));                            \
     }
 
 FORTRAN_TIMER(mpi_wtime_)
 FORTRAN_TIMER(mpi_wtime_f08_)
+
+const struct front_wrapper profile_timer_wrappers[] = {
+    FRONT_WRAPPER(mpi_wtime_), FRONT_WRAPPER(mpi_wtime_f08_), {.name = NULL}};
+
+int64_t profile_timer_calls(void)
+{
+    int64_t calls = threadless_calls;
+    EACH_THREAD (thread) {
+        calls += OPAL_LOAD(thread->timer_calls);
+    }
+    return calls;
+}

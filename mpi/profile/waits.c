@@ -5,7 +5,10 @@
 
 #include "mpi/interpose/comm.h"
 #include "mpi/interpose/schedule.h"
-#include "mpi/profile/hooks.h"
+#include "mpi/job/reserve.h"
+#include "mpi/profile/blame.h"
+#include "mpi/profile/leftovers.h"
+#include "mpi/profile/process.h"
 #include "opal/clock/fast.h"
 
 enum {
@@ -23,7 +26,7 @@ struct entry {
 
 struct profile_waits {
     struct interpose_schedule schedule;
-    struct profile_comm *comm;
+    struct comm *comm;
     struct profile_waits *next;
     struct profile_waits **link; /* the pointer to this one */
     int64_t id;                  /* the same on all its ranks */
@@ -59,8 +62,8 @@ static void introduce(struct profile_waits *waits)
     static _Atomic int64_t next_id = 1;
     const int64_t origin_ns = profile.world.origin_ns;
     const int leader = profile.world.tree.leader;
-    int64_t largest[] = {atomic_fetch_add(&next_id, 1) * profile.size + profile.rank, origin_ns,
-                         leader, -leader};
+    int64_t largest[] = {atomic_fetch_add(&next_id, 1) * profile.place.size + profile.place.rank,
+                         origin_ns, leader, -leader};
     reduce(waits, largest, OPAL_COUNT_OF(largest));
     waits->id = largest[0];
     waits->shift_ns = origin_ns - largest[1];
@@ -86,7 +89,7 @@ static void place_in_time(const struct profile_waits *waits, const wtime_sync *s
         stays[i] =
             (struct profile_stay){entry->site, time.likely_ns, time.latest_ns, entry->length_ns};
         arrivals[i] = entry->is_awaited && has_clock
-                          ? profile_arrival(time.earliest_ns, profile.rank)
+                          ? profile_arrival(time.earliest_ns, profile.place.rank)
                           : PROFILE_NOBODY;
         error_ns = OPAL_MAX(error_ns, sync_time_error_ns(time));
     }
@@ -150,7 +153,7 @@ static OPAL_NOINLINE void exchange(struct profile_waits *waits)
         pthread_mutex_unlock(&wire_lock);
     }
 
-    struct batch *batch = profile_allocate_or_abort(sizeof *batch);
+    struct batch *batch = reserve_allocate(sizeof *batch);
     place_in_time(waits, waits->sync, batch->stays, batch->arrivals);
     find_last_arrivals(waits, batch);
     for (int i = 0; i < waits->schedule.calls; i++) {
@@ -166,13 +169,13 @@ static OPAL_NOINLINE void exchange(struct profile_waits *waits)
     atomic_fetch_add(&profile.exchange_ns, waits->exchanged_ns - start_ns);
 }
 
-static OPAL_COLD void decide_on_waits(struct profile_comm *comm)
+static OPAL_COLD void decide_on_waits(struct comm *comm)
 {
-    comm->waits_are_decided = true;
-    if (comm->is_inter || comm->size == 1 || !profile_comm_is_within_world(comm)) {
+    comm->is_known_to_tool = true;
+    if (comm->is_inter || comm->size == 1 || !comm_is_within_world(comm)) {
         return;
     }
-    struct profile_waits *waits = profile_allocate_or_abort(sizeof *waits);
+    struct profile_waits *waits = reserve_allocate(sizeof *waits);
     const int64_t start_ns = (int64_t)wtime_ns();
     waits->comm = comm;
     introduce(waits);
@@ -187,19 +190,19 @@ static OPAL_COLD void decide_on_waits(struct profile_comm *comm)
     }
     open_waits = waits;
     pthread_mutex_unlock(&list_lock);
-    comm->waits = waits;
+    comm->tool_state = waits;
 }
 
-OPAL_INLINE struct profile_waits *waits_of(struct profile_site *site, MPI_Comm handle)
+OPAL_INLINE struct profile_waits *waits_of(struct event_memo *memo, MPI_Comm handle)
 {
-    if (!profile.is_joined || OPAL_LOAD(profile.phase) == PROFILE_ENDED) {
+    if (!profile_is_joined() || OPAL_LOAD(profile.phase) == PROFILE_ENDED) {
         return NULL;
     }
-    struct profile_comm *comm = profile_comm_of(site, handle);
-    if (OPAL_UNLIKELY(comm != NULL && !comm->waits_are_decided)) {
+    struct comm *comm = comm_of(memo, handle);
+    if (OPAL_UNLIKELY(comm != NULL && !comm->is_known_to_tool)) {
         decide_on_waits(comm);
     }
-    return comm != NULL ? comm->waits : NULL;
+    return comm != NULL ? comm->tool_state : NULL;
 }
 
 void profile_waits_open(MPI_Comm handle)
@@ -208,31 +211,33 @@ void profile_waits_open(MPI_Comm handle)
 }
 
 /* A paused rank goes on counting and arriving, so that it keeps step with those that are not. */
-OPAL_HOT void tool_collective(struct tool_call *call, MPI_Comm handle, enum interpose_need need,
-                              int root)
+OPAL_HOT void profile_waits_add(const struct event *event, struct profile_site *site)
 {
-    struct profile_waits *waits = waits_of(call->site, handle);
+    const enum event_need need = event->need;
+    const int root = event->root;
+    struct profile_waits *waits = waits_of(event->memo, event->comm);
     if (waits == NULL) {
         return;
     }
-    const struct profile_comm *comm = waits->comm;
-    const bool is_prefix = need == INTERPOSE_NEEDS_LOWER_RANKS;
+    const struct comm *comm = waits->comm;
+    const bool is_prefix = need == EVENT_NEEDS_LOWER_RANKS;
     const bool may_wait =
-        is_prefix ? comm->rank > 0 : need != INTERPOSE_ROOT_NEEDS_ALL || comm->rank == root;
+        is_prefix ? comm->rank > 0 : need != EVENT_ROOT_NEEDS_ALL || comm->rank == root;
     waits->entries[waits->schedule.calls] = (struct entry){
-        call->start_ns, OPAL_MAX(call->end_ns - call->start_ns, 0), may_wait ? call->site : NULL,
-        need != INTERPOSE_NEEDS_ROOT || comm->rank == root, is_prefix};
+        event->start_ns, OPAL_MAX(event->end_ns - event->start_ns, 0), may_wait ? site : NULL,
+        need != EVENT_NEEDS_ROOT || comm->rank == root, is_prefix};
     if (OPAL_UNLIKELY(interpose_count_call(&waits->schedule, need))) {
         exchange(waits);
     }
 }
 
-void profile_waits_close(struct profile_waits *waits)
+void profile_waits_close(struct comm *comm)
 {
+    struct profile_waits *waits = comm->tool_state;
     if (waits == NULL) {
         return;
     }
-    struct batch *batch = profile_allocate_or_abort(sizeof *batch);
+    struct batch *batch = reserve_allocate(sizeof *batch);
     /* If it never got a clock of its own, none of its ranks has one, and the world's will do. */
     const bool borrows =
         !waits->has_one_clock && waits->sync == NULL && pthread_mutex_trylock(&wire_lock) == 0;
@@ -253,7 +258,7 @@ void profile_waits_close(struct profile_waits *waits)
         waits->next->link = waits->link;
     }
     pthread_mutex_unlock(&list_lock);
-    waits->comm->waits = NULL;
+    waits->comm->tool_state = NULL;
     free(waits);
 }
 
@@ -261,7 +266,8 @@ void profile_waits_end(void)
 {
     sync_refresh(&profile.world, SYNC_USUAL_ROUNDS);
     while (open_waits != NULL) {
-        profile_waits_close(open_waits); /* NOLINT(clang-analyzer-unix.Malloc): it unlinks itself */
+        profile_waits_close(
+            open_waits->comm); /* NOLINT(clang-analyzer-unix.Malloc): it unlinks itself */
     }
     profile_leftovers_settle(true);
 }

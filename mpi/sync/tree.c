@@ -2,8 +2,8 @@
 
 #include <limits.h>
 
+#include "mpi/job/machine.h"
 #include "mpi/job/messages.h"
-#include "mpi/sync/machine.h"
 #include "opal/base/hash.h"
 
 struct sync_branch sync_binomial_branch(int index, int size)
@@ -48,7 +48,7 @@ static int split_by(MPI_Comm comm, const void *key, size_t size, MPI_Comm *part)
     return WTIME_SUCCESS;
 }
 
-static int find_crowding(MPI_Comm kernel, struct sync_machine *machine, int *crowded)
+static int find_crowding(MPI_Comm kernel, struct job_machine *machine, int *crowded)
 {
     int ranks = 0;
     int cores = 0;
@@ -64,7 +64,7 @@ static int find_crowding(MPI_Comm kernel, struct sync_machine *machine, int *cro
 
 /* Equal hashes are no proof, so the identities themselves are compared: a bit that differs
  * anywhere is set in the OR of both the identity and its complement. */
-static int prove_one_clock(MPI_Comm candidates, const struct sync_machine *machine, bool *proven)
+static int prove_one_clock(MPI_Comm candidates, const struct job_machine *machine, bool *proven)
 {
     const unsigned char *identity = (const unsigned char *)&machine->clock;
     unsigned char seen[3][sizeof machine->clock] = {{0}};
@@ -83,11 +83,11 @@ static int prove_one_clock(MPI_Comm candidates, const struct sync_machine *machi
 
 static int build_within(MPI_Comm comm, MPI_Comm wire, struct sync_tree *tree, int *crowded)
 {
-    struct sync_machine machine;
+    struct job_machine machine;
     MPI_Comm kernel = MPI_COMM_NULL;
     MPI_Comm clock = MPI_COMM_NULL;
     bool proven = false;
-    sync_machine_describe(&machine);
+    job_machine_describe(&machine);
     SYNC_PASS(split_by(comm, machine.clock.kernel, sizeof machine.clock.kernel, &kernel));
     SYNC_PASS(find_crowding(kernel, &machine, crowded));
     SYNC_PASS(split_by(kernel, &machine.clock, sizeof machine.clock, &clock));

@@ -1,27 +1,45 @@
 #include "mpi/wtime/names.h"
 
 #ifndef MPI_NAMES_ARE_ALIASES
+#include "mpi/wtime/foreign.h"
+#include "opal/base/relaxed.h"
 #include "opal/clock/clock.h"
 #include "opal/process/symbol.h"
 
-static mpi_timer detour;
+static _Atomic mpi_timer detour;
+static mpi_timer tool;
+
+/* A tool that forwards with dlsym(RTLD_NEXT) reaches the MPI's own timer. Its first answer shows.
+ */
+static double try_tool(void)
+{
+    const double before_s = PMPI_Wtime();
+    const double now_s = tool();
+    if (now_s < before_s || now_s > PMPI_Wtime()) {
+        OPAL_STORE(mpi_foreign_timer, tool);
+    }
+    OPAL_STORE(detour, tool);
+    return now_s;
+}
 
 /* Between shared libraries the first definition wins, weak or not. So a tool that was loaded after
  * us is given its calls from here, and so is a PMPI_Wtime that was put ahead of us to replace the
- * clock. An MPI's own definitions are known by the company they keep, and passed over. */
+ * clock. A library that defines both names is an MPI, not a tool, and is passed over. */
 static OPAL_CONSTRUCTOR void find_detour(void)
 {
-    opal_function other = opal_symbol_find(OPAL_SYMBOL_NEXT, "MPI_Wtime", "PMPI_Wtime");
-    if (other == NULL && opal_symbol_find(OPAL_SYMBOL_FIRST, "PMPI_Wtime", "wtime_now") != NULL) {
-        other = opal_symbol_find(OPAL_SYMBOL_FIRST, "PMPI_Wtime", "PMPI_Init");
+    tool = (mpi_timer)opal_symbol_find(OPAL_SYMBOL_NEXT, "MPI_Wtime", "PMPI_Wtime");
+    if (tool != NULL) {
+        detour = try_tool;
+    } else if (opal_symbol_find(OPAL_SYMBOL_FIRST, "PMPI_Wtime", "wtime_now") != NULL) {
+        detour = (mpi_timer)opal_symbol_find(OPAL_SYMBOL_FIRST, "PMPI_Wtime", "PMPI_Init");
     }
-    detour = (mpi_timer)other;
 }
 
 OPAL_HOT MPI_NAME_LINKAGE double MPI_Wtime(void)
 {
-    if (OPAL_UNLIKELY(detour != NULL)) {
-        return detour();
+    const mpi_timer other = OPAL_LOAD(detour);
+    if (OPAL_UNLIKELY(other != NULL)) {
+        return other();
     }
     return opal_clock_seconds(&opal_process_clock);
 }

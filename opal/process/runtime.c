@@ -3,12 +3,14 @@
 #include <errno.h>
 #include <stdio.h>
 
-#include "config.h"
 #include "opal/clock/clock.h"
 #include "opal/process/symbol.h"
 #include "opal/region/tree.h"
 
-static const struct opal_runtime own = {PACKAGE_VERSION, &opal_process_clock, &opal_process_regions,
+/* The release in which the shared state last changed its layout. */
+#define LAYOUT_VERSION "0.1.0"
+
+static const struct opal_runtime own = {LAYOUT_VERSION, &opal_process_clock, &opal_process_regions,
                                         opal_region_thread};
 static const struct opal_runtime *current = &own;
 

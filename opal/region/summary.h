@@ -2,6 +2,7 @@
 #ifndef OPAL_REGION_SUMMARY_H
 #define OPAL_REGION_SUMMARY_H
 
+#include "opal/region/line.h"
 #include "opal/region/tree.h"
 #include "opal/text/table.h"
 
@@ -54,10 +55,13 @@ void opal_region_summary_assign(struct opal_region_summary *summary, int rank);
 void opal_region_summary_walk(const struct opal_region_summary *summary, opal_region_visitor visit,
                               void *context);
 
-/* With opal_region_columns, or opal_region_rank_columns for several ranks. It lasts as long as
- * the summary. */
-struct opal_table opal_region_summary_table(struct opal_region_summary *summary,
-                                            const struct opal_column *columns);
+/* Fills `ordered` with the rows, parents first, and returns how many there are. */
+size_t opal_region_summary_order(struct opal_region_summary *summary);
+
+/* Of a row that has been put in order. */
+struct opal_region_line opal_region_line_of(const struct opal_region_row *row);
+
+/* For one process, and for several ranks. */
 extern const struct opal_column opal_region_columns[];
 extern const struct opal_column opal_region_rank_columns[];
 
@@ -67,8 +71,6 @@ int opal_region_summary_write(struct opal_region_summary *summary,
                               wtime_format format);
 
 void opal_region_summary_free(struct opal_region_summary *summary);
-
-/* ---- For summary*.c ---- */
 
 struct opal_region_row {
     struct opal_region_row *parent;

@@ -5,88 +5,71 @@
 #include "opal/base/arithmetic.h"
 #include "opal/region/summary.h"
 
-/* In the order of cell_of's values. SHOWN gives the headings that only one process's table has. */
-#define TOTAL_COLUMNS(SHOWN)                                                                       \
-    {"name", "region", OPAL_TEXT}, {"depth", NULL, OPAL_COUNT}, {"count", "count", OPAL_COUNT},    \
-        {"total_s", SHOWN("total"), OPAL_SECONDS}, {"self_s", SHOWN("self"), OPAL_SECONDS},        \
-        {"min_s", SHOWN("min"), OPAL_SECONDS}, {"max_s", SHOWN("max"), OPAL_SECONDS},              \
-        {"user_s", SHOWN("user"), OPAL_SECONDS}, {"system_s", SHOWN("system"), OPAL_SECONDS},      \
-    {                                                                                              \
-        "mpi_s", SHOWN("in MPI"), OPAL_SECONDS                                                     \
-    }
-#define ALWAYS(heading) heading
-#define NEVER(heading) NULL
+#define COLUMN_ALONE(member, heading_alone, heading, unit) {#member, heading_alone, unit},
+#define COLUMN(member, heading_alone, heading, unit) {#member, heading, unit},
+#define VALUE(member, heading_alone, heading, unit) line.member,
 
-const struct opal_column opal_region_columns[] = {TOTAL_COLUMNS(ALWAYS), {NULL, NULL, OPAL_TEXT}};
+const struct opal_column opal_region_columns[] = {
+    {"name", "region", OPAL_TEXT}, OPAL_REGION_TOTALS(COLUMN_ALONE){NULL, NULL, OPAL_TEXT}};
 
 const struct opal_column opal_region_rank_columns[] = {
-    TOTAL_COLUMNS(NEVER),
-    {"ranks", "ranks", OPAL_COUNT},
-    {"rank_min_s", "min", OPAL_SECONDS},
-    {"min_rank", "on", OPAL_COUNT},
-    {"rank_mean_s", "mean", OPAL_SECONDS},
-    {"rank_max_s", "max", OPAL_SECONDS},
-    {"max_rank", "on", OPAL_COUNT},
-    {"imbalance", "imbalance", OPAL_SHARE},
-    {"mpi_share", "in MPI", OPAL_SHARE},
-    {"cpu_min_s", "CPU min", OPAL_SECONDS},
-    {"cpu_min_rank", "on", OPAL_COUNT},
-    {"cpu_mean_s", "mean", OPAL_SECONDS},
-    {"cpu_max_s", "max", OPAL_SECONDS},
-    {"cpu_max_rank", "on", OPAL_COUNT},
-    {"cpu_imbalance", "imbalance", OPAL_SHARE},
-    {"self_mpi_s", NULL, OPAL_SECONDS},
-    {NULL, NULL, OPAL_TEXT},
-};
+    {"name", "region", OPAL_TEXT},
+    OPAL_REGION_TOTALS(COLUMN) OPAL_REGION_SPREAD(COLUMN){NULL, NULL, OPAL_TEXT}};
+
+static double seconds(int64_t ns)
+{
+    return (double)ns / 1e9;
+}
+
+struct opal_region_line opal_region_line_of(const struct opal_region_row *row)
+{
+    const struct opal_region_figures *is = &row->figures;
+    const double ranks = (double)OPAL_MAX(is->ranks, 1);
+    const double mean_s = seconds(is->total_ns) / ranks;
+    const double cpu_mean_s = (seconds(is->user_ns) + seconds(is->system_ns)) / ranks;
+    /* Factors that blank what was not measured. */
+    const double cpu = cpu_mean_s > 0 ? 1 : NAN;
+    const double mpi = row->mpi_ns > 0 ? 1 : NAN;
+    return (struct opal_region_line){
+        .depth = row->depth,
+        .count = (double)is->count,
+        .total_s = seconds(is->total_ns),
+        .self_s = seconds(OPAL_MAX(is->total_ns - row->children_ns, 0)),
+        .min_s = seconds(is->min_ns),
+        .max_s = seconds(is->max_ns),
+        .user_s = cpu * seconds(is->user_ns),
+        .system_s = cpu * seconds(is->system_ns),
+        .mpi_s = mpi * seconds(row->mpi_ns),
+        .ranks = (double)is->ranks,
+        .rank_min_s = seconds(is->wall.least_ns),
+        .min_rank = (double)is->wall.least_rank,
+        .rank_mean_s = mean_s,
+        .rank_max_s = seconds(is->wall.most_ns),
+        .max_rank = (double)is->wall.most_rank,
+        .imbalance = mean_s > 0 ? seconds(is->wall.most_ns) / mean_s - 1 : 0,
+        .mpi_share = mpi * (double)row->mpi_ns / (double)OPAL_MAX(is->total_ns, 1),
+        .cpu_min_s = cpu * seconds(is->cpu.least_ns),
+        .cpu_min_rank = cpu * (double)is->cpu.least_rank,
+        .cpu_mean_s = cpu * cpu_mean_s,
+        .cpu_max_s = cpu * seconds(is->cpu.most_ns),
+        .cpu_max_rank = cpu * (double)is->cpu.most_rank,
+        .cpu_imbalance = cpu_mean_s > 0 ? seconds(is->cpu.most_ns) / cpu_mean_s - 1 : NAN,
+        .self_mpi_s = mpi * seconds(is->self_mpi_ns),
+    };
+}
 
 static struct opal_cell cell_of(const struct opal_table *table, size_t index, size_t column)
 {
     const struct opal_region_row *row = ((struct opal_region_row *const *)table->data)[index];
     if (column == 0) {
-        return (struct opal_cell){row->name, 0, row->depth};
+        return (struct opal_cell){.text = row->name, .indent = row->depth};
     }
-    const struct opal_region_figures *is = &row->figures;
-    const double cpu_ns = (double)is->user_ns + (double)is->system_ns;
-    const double mean_ns = (double)is->total_ns / (double)OPAL_MAX(is->ranks, 1);
-    const double cpu_mean_ns = cpu_ns / (double)OPAL_MAX(is->ranks, 1);
-    /* Factors that blank what was not measured. */
-    const double cpu = cpu_ns > 0 ? 1 : NAN;
-    const double mpi = row->mpi_ns > 0 ? 1 : NAN;
-    const double values[] = {
-        0,
-        row->depth,
-        (double)is->count,
-        (double)is->total_ns,
-        (double)OPAL_MAX(is->total_ns - row->children_ns, 0),
-        (double)is->min_ns,
-        (double)is->max_ns,
-        cpu * (double)is->user_ns,
-        cpu * (double)is->system_ns,
-        mpi * (double)row->mpi_ns,
-        (double)is->ranks,
-        (double)is->wall.least_ns,
-        (double)is->wall.least_rank,
-        mean_ns,
-        (double)is->wall.most_ns,
-        (double)is->wall.most_rank,
-        mean_ns > 0 ? (double)is->wall.most_ns / mean_ns - 1 : 0,
-        mpi * (double)row->mpi_ns / (double)OPAL_MAX(is->total_ns, 1),
-        cpu * (double)is->cpu.least_ns,
-        cpu * (double)is->cpu.least_rank,
-        cpu * cpu_mean_ns,
-        cpu * (double)is->cpu.most_ns,
-        cpu * (double)is->cpu.most_rank,
-        cpu_mean_ns > 0 ? (double)is->cpu.most_ns / cpu_mean_ns - 1 : NAN,
-        mpi * (double)is->self_mpi_ns,
-    };
-    _Static_assert(OPAL_COUNT_OF(values) + 1 == OPAL_COUNT_OF(opal_region_rank_columns),
-                   "a value a column");
-    return (struct opal_cell){
-        NULL, values[column] / (table->columns[column].unit == OPAL_SECONDS ? 1e9 : 1), 0};
+    const struct opal_region_line line = opal_region_line_of(row);
+    const double values[] = {OPAL_REGION_TOTALS(VALUE) OPAL_REGION_SPREAD(VALUE)};
+    return (struct opal_cell){.number = values[column - 1]};
 }
 
-struct opal_table opal_region_summary_table(struct opal_region_summary *summary,
-                                            const struct opal_column *columns)
+size_t opal_region_summary_order(struct opal_region_summary *summary)
 {
     size_t count = 0;
     free(summary->ordered);
@@ -107,14 +90,15 @@ struct opal_table opal_region_summary_table(struct opal_region_summary *summary,
             row->parent->mpi_ns = opal_add_saturating(row->parent->mpi_ns, row->mpi_ns);
         }
     }
-    return (struct opal_table){columns, count, cell_of, summary->ordered};
+    return count;
 }
 
 int opal_region_summary_write(struct opal_region_summary *summary,
                               const struct opal_column *columns, int64_t mismatches, FILE *stream,
                               wtime_format format)
 {
-    const struct opal_table table = opal_region_summary_table(summary, columns);
+    const size_t rows = opal_region_summary_order(summary);
+    const struct opal_table table = {columns, rows, cell_of, summary->ordered};
     if (summary->failed) {
         return WTIME_ERR_MEMORY;
     }

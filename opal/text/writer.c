@@ -8,11 +8,12 @@
 
 bool opal_writer_flush(struct opal_writer *writer)
 {
+    if (writer->sink != NULL) {
+        writer->sink(writer->buffer, writer->used);
+        writer->used = 0;
+    }
     for (size_t done = 0; done < writer->used && !writer->failed;) {
-        const char *rest = writer->buffer + done;
-        const ssize_t written = writer->stream != NULL
-                                    ? (ssize_t)fwrite(rest, 1, writer->used - done, writer->stream)
-                                    : write(writer->file, rest, writer->used - done);
+        const ssize_t written = write(writer->file, writer->buffer + done, writer->used - done);
         writer->failed = written == 0 || (written < 0 && errno != EINTR);
         done += written > 0 ? (size_t)written : 0;
     }

@@ -3,12 +3,15 @@
 #define OPAL_TEXT_WRITER_H
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
-#include <stdio.h>
+
+/* Takes the next piece of the text. */
+typedef void (*opal_writer_sink)(const char *bytes, size_t size);
 
 /* Starts zeroed, but for one of the first two. */
 struct opal_writer {
-    FILE *stream; /* if not null, used instead of the descriptor; not from a signal handler */
+    opal_writer_sink sink; /* if not null, used instead of the descriptor */
     int file;
     bool failed;
     char last; /* character: it says whether a comma is due */

@@ -5,6 +5,7 @@
 . "$top_srcdir/test/support/install.sh"
 need linux profile command pkg-config jq "$MPIFC" cmake
 install_in stage
+export $leaks_ignored
 cp "$top_srcdir"/docs/examples/* .
 chmod u+w ./*
 

@@ -20,7 +20,8 @@ hosts_up() {
     $CC -O2 -shared -fPIC -D_GNU_SOURCE -I"$top_srcdir" -o faulty_host.so \
         "$top_srcdir/test/support/faulty_host.c"
 
-    # Stands in for ssh. Host N's clock is (N - 1) * 100,000 s ahead.
+    # Stands in for ssh. Host N's clock is (N - 1) * 100,000 s ahead. Host 1 plays the launcher's own,
+    # and so it alone gets the user's WTIME_ALL_RANKS. The file host-setup may change a host.
     cat >agent <<END
 #!/bin/sh
 while case \$1 in -*) true ;; *) false ;; esac; do shift; done
@@ -28,9 +29,12 @@ host=\${1##*.}
 shift
 export TEST_HOST=\$host TEST_OFFSET_S=\$(((host - 1) * 100000)) TMPDIR=$scratch/tmp\$host
 mkdir -p \$TMPDIR
-exec ip netns exec $hosts_name-\$host unshare --uts --time --monotonic \$TEST_OFFSET_S --fork \\
-    sh -c "hostname host\$host; \$*"
+test \$host = 1 || unset WTIME_ALL_RANKS
+exec nsenter --net=/run/netns/$hosts_name-\$host unshare --mount --uts --time --monotonic \$TEST_OFFSET_S --fork \\
+    sh -c "hostname host\$host; . $scratch/host-setup; \$*"
 END
+    : >host-setup
+    hosts_shim="env LD_PRELOAD=$scratch/faulty_host.so"
     chmod +x agent
 }
 
@@ -59,11 +63,11 @@ on_hosts() {
             OMPI_MCA_plm_rsh_no_tree_spawn=1 PRTE_MCA_plm_ssh_agent="$scratch/agent" \
             PRTE_MCA_plm_ssh_no_tree_spawn=1 OMPI_MCA_mpi_yield_when_idle=$((hosts_ranks > $(nproc))) \
             $MPIEXEC --host "$hosts_list" --map-by node --bind-to none -n "$hosts_ranks" \
-            env LD_PRELOAD="$scratch/faulty_host.so" "$@"
+            $hosts_shim "$@"
     else
         set -- $MPIEXEC -launcher rsh \
             -launcher-exec "$scratch/agent" -iface bridge -hosts "$hosts_list" -ppn 1 -n "$hosts_ranks" \
-            env LD_PRELOAD="$scratch/faulty_host.so" "$@"
+            $hosts_shim "$@"
     fi
-    timeout -k 5 "${mpi_seconds:-120}" ip netns exec $hosts_name "$@"
+    timeout -k 5 "${mpi_seconds:-120}" ip netns exec $hosts_name env $leaks_ignored "$@"
 }

@@ -20,8 +20,8 @@ BEGIN {
         printf "]}],\"sites\":[" >file
         for (i = 0; i < 40; i++)
             printf "%s{\"name\":\"MPI_%s\",\"count\":1000,\"bytes\":8000,\"time_s\":%.2f,\"wait_s\":%d,\"max_s\":0.01," \
-                "\"location\":\"solver.c:%d\",\"function\":\"iterate\",\"sizes\":[0,0,0,0,1000],\"waited\":[%s]}",
-                (i > 0 ? "," : ""), calls[i % 5 + 1], (i == 0) * wait + 0.25, (i == 0) * wait, 212 + i,
+                "\"location\":\"solver.c:%d\",\"function\":\"iterate\",\"line\":%d,\"sizes\":[0,0,0,0,1000],\"waited\":[%s]}",
+                (i > 0 ? "," : ""), calls[i % 5 + 1], (i == 0) * wait + 0.25, (i == 0) * wait, 212 + i, 212 + i,
                 (i == 0 ? late "," wait : "") >file
         printf "],\"regions\":[" >file
         for (i = 0; i < 12; i++)

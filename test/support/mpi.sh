@@ -7,6 +7,12 @@ export UCX_TLS=self,sm UCX_LOG_LEVEL=error
 # Plug-ins look for GPUs and displays, and slow every start.
 export HWLOC_PLUGINS_PATH=/dev/null
 
+# conda-forge's wrappers name a compiler that need not be installed.
+export MPICH_CC=${MPICH_CC:-cc} OMPI_CC=${OMPI_CC:-cc}
+
+# An MPI's own leaks would drown ours.
+leaks_ignored=ASAN_OPTIONS=detect_leaks=0
+
 # installed_mpis: Debian's names for the MPIs that are here.
 installed_mpis() {
     for name in openmpi mpich; do
@@ -19,9 +25,19 @@ use_mpi() {
     MPICC=mpicc.$1 MPIFC=mpifort.$1 MPIEXEC=mpiexec.$1
 }
 
+# use_part FOLDER: the MPI that this part was built for.
+use_part() {
+    MPICC=$(readlink "$1/mpicc") MPIEXEC=$(readlink "$1/mpiexec")
+}
+
+# Some wrappers leave it to the user to say where their library is.
+mpi_run_path() {
+    $MPICC -show | tr ' ' '\n' | sed -n 's/^-L/-Wl,-rpath,/p'
+}
+
 # mpi RANKS COMMAND...: a hang ends as a failure.
 mpi() {
-    timeout -k 5 "${mpi_seconds:-120}" $MPIEXEC -n "$@"
+    timeout -k 5 "${mpi_seconds:-120}" env $leaks_ignored $MPIEXEC -n "$@"
 }
 
 is_open_mpi() {

@@ -4,13 +4,18 @@
 
 libs=$top_builddir/.libs
 programs=$top_builddir/test
-wtime=$top_builddir/wtime
+# The executable itself, where libtool has put a wrapper script in front of it.
+wtime=$libs/wtime
+test -x "$wtime" || wtime=$top_builddir/wtime
+by_rank="sh $top_srcdir/test/support/by_rank.sh"
 scratch=$(mktemp -d)
 at_exit=:
 trap '$at_exit; cd /; rm -rf "$scratch"' EXIT
 trap 'exit 1' HUP INT TERM
 cd "$scratch" || exit 1
-unset WTIME_CLOCK
+unset WTIME_CLOCK WTIME_ALL_RANKS WTIME_JOIN_FOLDER
+# A sanitizer has to be in the tests' own programs too, to see what the libraries do with memory.
+sanitizers=$(echo " $CFLAGS" | grep -o -e ' -f[a-z-]*sanitize[^ ]*' | tr -d '\n')
 count=0
 
 # check DESCRIPTION COMMAND...: on failure, shows what the last `run` printed.
@@ -53,7 +58,7 @@ have() {
 need() {
     for what; do
         case $what in
-        command | mpi | global | profile)
+        command | fronts | mpi | global | profile)
             eval "test \$has_$what = yes" || skip_all "this build leaves out the part '$what'"
             ;;
         linux) test "$os" = linux || skip_all "it needs Linux" ;;
@@ -99,7 +104,13 @@ compile() {
 }
 
 compile_mpi() {
-    $MPICC -g -O1 -D_GNU_SOURCE -pthread -I"$top_srcdir" -I"$top_srcdir/opal" -I"$top_srcdir/mpi" "$@"
+    $MPICC $sanitizers -g -O1 -D_GNU_SOURCE -pthread -I"$top_srcdir" -I"$top_srcdir/opal" -I"$top_srcdir/mpi" "$@" \
+        $(mpi_run_path)
+}
+
+# Only a missing compiler is a reason to skip. A program that does not compile is a failure.
+have_fortran() {
+    $MPIFC --version >/dev/null 2>&1
 }
 
 # adopt LABEL COMMAND...: for a program that uses ranks.h.

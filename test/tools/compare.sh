@@ -74,6 +74,7 @@ check "a command that is no bench" refuses 1 "printed no result" "$wtime" compar
 
 if test "$has_mpi" = yes; then
     compile_mpi -shared -fPIC -o planted.so "$top_srcdir/test/mpi/bench/planted.c"
+    export $leaks_ignored
     bench="$wtime bench allreduce -m 8, -i 50"
     check "real launches: a planted slowdown is found" refuses 1 "slower in 1 of 1" \
         "$wtime" compare --fail-if-slower --launches 4 "$MPIEXEC -n 1 $bench" \

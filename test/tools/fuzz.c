@@ -3,44 +3,62 @@
 #include <stdlib.h>
 
 #include "opal/text/parse.h"
+#include "tools/analysis/comparison.h"
 #include "tools/analysis/merge.h"
-#include "tools/command/compare.h"
-#include "tools/report/page.h"
+#include "tools/report/info_table.h"
+#include "tools/report/page_bench.h"
+#include "tools/report/page_profile.h"
 #include "tools/report/summary.h"
-#include "tools/result/read.h"
+#include "tools/result/parse.h"
+#include "tools/result/write.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
-static void show_profile(FILE *stream, const json_object *profile)
+static void show_profile(FILE *stream, const struct result *result)
 {
-    page_profile(stream, profile);
-    profile_write_summary(stream, profile, true);
-    for (const struct profile_section *section = profile_sections; section->key != NULL;
-         section++) {
-        profile_write_section(stream, profile, section, SIZE_MAX, OPAL_FORMAT_CSV);
+    page_profile(stream, result);
+    summary_write(stream, result, SECTION_LONG);
+    for (enum section section = 0; section < SECTIONS; section++) {
+        section_write(stream, &result->profile, section, SECTION_WHOLE, OPAL_FORMAT_CSV);
     }
 }
 
-static void use_result(FILE *stream, json_object *result)
+static void use_bench(FILE *stream, const struct result *result)
 {
-    json_object *other = json_object_new_object();
-    if (strcmp(opal_json_text(result, "kind"), "bench") == 0) {
-        const struct compare_rules rules = {0.02, 0.1, 2e-8, true};
-        json_object *twice = opal_json_add_array(other, "twice");
-        size_t unmatched = 0;
-        json_object_array_add(twice, json_object_get(result));
-        json_object_array_add(twice, json_object_get(result));
-        page_bench(stream, twice);
-        json_object_put(compare_launches(twice, twice, &rules, &unmatched));
-    } else {
-        struct profile_merge merge = {0};
-        profile_merge_add(&merge, result);
-        profile_merge_add(&merge, result);
-        profile_merge_finish(&merge, other);
-        show_profile(stream, other);
-        show_profile(stream, result);
+    const struct comparison_rules rules = {0.02, 0.1, 2e-8, true};
+    struct result twice[] = {*result, *result};
+    const result_list sides[] = {{.items = twice, .count = 2}, {.items = twice, .count = 2}};
+    struct comparison comparison = {0};
+    page_bench(stream, sides);
+    comparison_make(sides, &rules, &comparison);
+    record_free(&comparison_record, &comparison);
+}
+
+static void use_profile(FILE *stream, const struct result *result)
+{
+    show_profile(stream, result);
+    if (result->profile.ranks.count == 1) {
+        struct result whole;
+        struct merge merge = {.whole = &whole.profile};
+        result_clear(&whole, RESULT_PROFILE);
+        merge_add(&merge, &result->profile);
+        merge_add(&merge, &result->profile);
+        merge_finish(&merge);
+        show_profile(stream, &whole);
+        result_free(&whole);
     }
-    json_object_put(other);
+}
+
+static void use_result(FILE *stream, const struct result *result)
+{
+    result_write(stream, result);
+    if (result->kind == RESULT_BENCH) {
+        use_bench(stream, result);
+    } else if (result->kind == RESULT_PROFILE) {
+        use_profile(stream, result);
+    } else if (result->kind == RESULT_INFO) {
+        info_write_tables(stream, result, OPAL_FORMAT_TABLE);
+    }
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -58,12 +76,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         (opal_parse_percent(text, &real) && !(real >= 0))) {
         abort();
     }
-    struct opal_problem problem;
-    json_object *result = opal_result_parse(text, size, &problem);
-    if (result != NULL) {
-        use_result(nowhere, result);
+    struct problem problem;
+    struct result result;
+    if (result_parse(text, size, &result, &problem)) {
+        use_result(nowhere, &result);
+        result_free(&result);
     }
-    json_object_put(result);
     free(text);
     return 0;
 }

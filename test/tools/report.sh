@@ -19,6 +19,17 @@ check "format 1: a profile opens, with the finding that it was saved with" \
     shows profile.json "^$(jq -r .finding profile.json)$" '^MPI_Allreduce +200 ' '^  solve +200 '
 check "format 1: a killed job's files merge" shows "killed.rank1.json killed.rank0.json" \
     '^the job did not finish: rank 1 was ended by MPI_Abort' '0 +SIGTERM +MPI_Recv ' '^MPI_Barrier +20 '
+check "format 1: a comparison opens, whole" eval '
+    run "$wtime" report --format csv compare.json &&
+    test "$(sed 1d out | cut -d , -f 1-3,6,9)" = "$(jq -r ".results[] | \"\(.collective),\(.ranks),\(.bytes),\(.ratio),\(.verdict)\"" compare.json)"'
+check "format 1: so does what wtime info found" shows info.json '^  in use +tsc$' '^  reads +309888$' \
+    '^  hypervisor vendor +KVM$' '^thread CPU time +398 ns +400 ns$' '^vm +0 +0 +0.000 +50.0 ns$'
+for sample in bench profile compare info killed.rank0; do
+    check "format 1: no field of $sample.json is lost on the way through its records" eval '
+        run "$programs/tools/rewrite" $sample.json && jq -e --slurpfile new out "
+            [paths(scalars) as \$path | getpath(\$path) as \$old | (\$new[0] | getpath(\$path)) == \$old] |
+            length > 50 and all" $sample.json'
+done
 for section in calls sites ranks regions blame; do
     run "$wtime" report --format csv --section $section profile.json
     check "its $section as CSV" test "$(($(wc -l <out) - 1))" -eq "$(jq ".$section | length" profile.json)"
@@ -50,12 +61,13 @@ check "not JSON" rejects "not a result in JSON" sed 1d
 check "broken in the middle" rejects "line 3" sed '3s/:/;/'
 check "two results in one file" rejects "text follows" sed '$s/$/{}/'
 check "a later format" rejects "format 2, from a later wtime" jq '.format = 2'
-check "another kind" rejects 'kind is "info"' jq '.kind = "info"'
+check "another kind" rejects 'kind is "timeline"' jq '.kind = "timeline"'
 check "somebody else's JSON" rejects "not a wtime result" jq 'del(.format)'
 check "a field of the wrong type" rejects 'calls.0..count is not a number' jq '.calls[0].count = "many"'
 check "nested too deeply" rejects "too deep" jq 'reduce range(40) as $i (.; {x: .})'
-truncate -s 129M huge.json
-check "too large" refuses 1 "larger than the limit of 128 MiB" "$wtime" report huge.json
+truncate -s 4097M huge.json
+check "too large" refuses 1 "larger than the limit of 4 GiB" "$wtime" report huge.json
+check "an endless stream" refuses 1 "not a result in JSON" "$wtime" report /dev/zero
 check "a folder" refuses 1 "Is a directory" "$wtime" report .
 check "a rank given twice" refuses 1 "rank 0 has been given" "$wtime" report killed.rank0.json killed.rank0.json
 check "no file" refuses 2 "name a result file" "$wtime" report

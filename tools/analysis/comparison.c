@@ -1,108 +1,123 @@
-/* The statistics of a comparison. The unit is the launch: one launch's samples share its luck. */
-#include <math.h>
+#include "tools/analysis/comparison.h"
+
 #include <stdlib.h>
 
 #include "opal/statistics/statistics.h"
-#include "tools/command/command.h"
-#include "tools/command/compare.h"
-#include "tools/report/bench_table.h"
+#include "tools/base/index.h"
 
-/* For each measurement, in order of first appearance, its rows. */
-static json_object *group_rows(const json_object *launches)
+/* The chance of finding any difference at all between two equal commands. */
+#define FALSE_ALARMS 0.02
+
+typedef LIST_OF(const struct bench_row *) launch_list;
+
+/* One collective at one size and rank count: its row in each launch of each side. */
+struct measurement {
+    launch_list sides[2];
+};
+typedef LIST_OF(struct measurement) measurement_list;
+
+/* In order of first appearance. */
+static measurement_list group_rows(const result_list sides[2])
 {
-    json_object *groups = json_object_new_object();
-    json_object *rows = bench_rows_of(launches);
-    for (size_t i = 0; i < opal_json_length(rows); i++) {
-        json_object *row = opal_json_at(rows, i);
-        char key[160];
-        snprintf(key, sizeof key, "%.0f %.0f %s", opal_json_number(row, "bytes"),
-                 opal_json_number(row, "ranks"), opal_json_text(row, "collective"));
-        json_object *group = opal_json_get(groups, key);
-        json_object_array_add(group != NULL ? group : opal_json_add_array(groups, key),
-                              json_object_get(row));
+    measurement_list measurements = {0};
+    struct index keys = {0};
+    for (int side = 0; side < 2; side++) {
+        LIST_EACH (launch, sides[side]) {
+            LIST_EACH (row, launch->bench.results) {
+                char *key = memory_format("%.0f %.0f %s", row->bytes, row->ranks, row->collective);
+                const size_t id = index_add(&keys, key);
+                struct measurement *measurement =
+                    id < measurements.count ? &measurements.items[id] : LIST_ADD(measurements);
+                *LIST_ADD(measurement->sides[side]) = row;
+                free(key);
+            }
+        }
     }
-    json_object_put(rows);
-    return groups;
+    index_free(&keys);
+    return measurements;
 }
 
-static double log_of(const json_object *row, const char *key)
+static double log_of(double seconds)
 {
-    return log(fmax(opal_json_number(row, key), 1e-12));
+    return log(fmax(seconds, 1e-12));
 }
 
 /* In logarithms, so that a difference is a ratio. Against `base`, launch by launch, if that is not
  * null. */
-static struct opal_estimate estimate(const json_object *rows, const json_object *base,
+static struct opal_estimate estimate(const launch_list *rows, const launch_list *base,
                                      double assumed_spread)
 {
-    const size_t count = opal_json_length(rows);
-    if (count == 1) {
-        const json_object *row = opal_json_at(rows, 0);
-        const double within = (log_of(row, "ci_high_s") - log_of(row, "ci_low_s")) / (2 * 1.96);
-        return (struct opal_estimate){log_of(row, "median_s"),
-                                      within * within + assumed_spread * assumed_spread, 1000};
+    if (rows->count == 1) {
+        const struct bench_row *row = rows->items[0];
+        const double within = (log_of(row->ci_high_s) - log_of(row->ci_low_s)) / (2 * 1.96);
+        return (struct opal_estimate){.mean = log_of(row->median_s),
+                                      .variance = within * within + assumed_spread * assumed_spread,
+                                      .degrees_of_freedom = 1000};
     }
-    double *logs = command_allocate(count, sizeof *logs);
-    for (size_t i = 0; i < count; i++) {
-        logs[i] = log_of(opal_json_at(rows, i), "median_s") -
-                  (base != NULL ? log_of(opal_json_at(base, i), "median_s") : 0);
+    double *logs = memory_allocate(rows->count, sizeof *logs);
+    for (size_t i = 0; i < rows->count; i++) {
+        logs[i] = log_of(rows->items[i]->median_s) -
+                  (base != NULL ? log_of(base->items[i]->median_s) : 0);
     }
-    const struct opal_estimate result = opal_estimate_mean(logs, count);
+    const struct opal_estimate result = opal_estimate_mean(logs, rows->count);
     free(logs);
     return result;
 }
 
-static void add_comparison(json_object *rows, const json_object *a, const json_object *b,
-                           const struct compare_rules *rules, size_t comparisons)
+static const char *verdict_on(const struct comparison_row *row, double threshold)
+{
+    const bool matters = fabs(log(row->ratio)) > log(1 + threshold);
+    if (matters && row->ratio_low > 1) {
+        return COMPARISON_SLOWER;
+    }
+    return matters && row->ratio_high < 1 ? COMPARISON_FASTER : COMPARISON_UNCLEAR;
+}
+
+static struct comparison_row compare(const launch_list *a, const launch_list *b,
+                                     const struct comparison_rules *rules, size_t comparisons)
 {
     const struct opal_estimate of_a = estimate(a, NULL, rules->assumed_spread);
     const struct opal_estimate of_b = estimate(b, NULL, rules->assumed_spread);
-    const bool has_pairs =
-        rules->in_turns && opal_json_length(a) == opal_json_length(b) && opal_json_length(a) > 1;
+    const bool has_pairs = rules->in_turns && a->count == b->count && a->count > 1;
     const struct opal_estimate change =
         has_pairs ? estimate(b, a, 0) : opal_estimate_difference(of_a, of_b);
     /* Bonferroni: the rows share the chance of a false alarm. */
-    const double t =
-        opal_student_t(COMPARE_FALSE_ALARMS / (double)comparisons, change.degrees_of_freedom);
+    const double t = opal_student_t(FALSE_ALARMS / (double)comparisons, change.degrees_of_freedom);
     const double margin =
         t * sqrt(change.variance) + log1p(rules->tick_s / exp(fmin(of_a.mean, of_b.mean)));
-    const double low = exp(change.mean - margin);
-    const double high = exp(change.mean + margin);
-
-    json_object *row = opal_json_add_row(rows);
-    opal_json_copy(row, opal_json_at(a, 0), (const char *[]){"collective", "ranks", "bytes", NULL});
-    opal_json_set_number(row, "a_s", exp(of_a.mean));
-    opal_json_set_number(row, "b_s", exp(of_b.mean));
-    opal_json_set_number(row, "ratio", exp(change.mean));
-    opal_json_set_number(row, "ratio_low", low);
-    opal_json_set_number(row, "ratio_high", high);
-    const bool matters = fabs(change.mean) > log(1 + rules->threshold);
-    opal_json_set_text(row, "verdict",
-                       matters && low > 1    ? "slower"
-                       : matters && high < 1 ? "faster"
-                                             : "no clear difference");
+    struct comparison_row row = {.collective = memory_copy_text(a->items[0]->collective),
+                                 .ranks = a->items[0]->ranks,
+                                 .bytes = a->items[0]->bytes,
+                                 .a_s = exp(of_a.mean),
+                                 .b_s = exp(of_b.mean),
+                                 .ratio = exp(change.mean),
+                                 .ratio_low = exp(change.mean - margin),
+                                 .ratio_high = exp(change.mean + margin)};
+    row.verdict = memory_copy_text(verdict_on(&row, rules->threshold));
+    return row;
 }
 
-json_object *compare_launches(const json_object *a, const json_object *b,
-                              const struct compare_rules *rules, size_t *unmatched)
+static bool is_matched(const struct measurement *measurement)
 {
-    json_object *groups_a = group_rows(a);
-    json_object *groups_b = group_rows(b);
-    json_object *rows = json_object_new_array();
+    return measurement->sides[0].count > 0 && measurement->sides[1].count > 0;
+}
+
+size_t comparison_make(const result_list sides[2], const struct comparison_rules *rules,
+                       struct comparison *comparison)
+{
+    const measurement_list measurements = group_rows(sides);
     size_t matched = 0;
-    for (int pass = 0; pass < 2; pass++) {
-        json_object_object_foreach (groups_a, key, group) {
-            const json_object *other = opal_json_get(groups_b, key);
-            if (other != NULL && pass == 0) {
-                matched++;
-            } else if (other != NULL) {
-                add_comparison(rows, group, other, rules, matched);
-            }
-        }
+    LIST_EACH (measurement, measurements) {
+        matched += is_matched(measurement);
     }
-    *unmatched = (size_t)json_object_object_length(groups_a) +
-                 (size_t)json_object_object_length(groups_b) - 2 * matched;
-    json_object_put(groups_a);
-    json_object_put(groups_b);
-    return rows;
+    LIST_EACH (measurement, measurements) {
+        if (is_matched(measurement)) {
+            *LIST_ADD(comparison->results) =
+                compare(&measurement->sides[0], &measurement->sides[1], rules, matched);
+        }
+        free(measurement->sides[0].items);
+        free(measurement->sides[1].items);
+    }
+    free(measurements.items);
+    return measurements.count - matched;
 }

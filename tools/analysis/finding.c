@@ -1,8 +1,8 @@
-/* The one sentence that a profile leads with. */
-#include <math.h>
+#include "tools/analysis/finding.h"
+
 #include <string.h>
 
-#include "tools/report/summary.h"
+#include "tools/analysis/shares.h"
 
 /* A rank is blamed if it cost the others this share of their time, at least this long, and twice
  * what the others caused on average. Short of that, lateness is noise, or everybody's. */
@@ -10,170 +10,124 @@
 #define NOTABLE_S 0.005
 #define STANDS_OUT 2.0
 
-struct profile_shares profile_shares_of_rank(const json_object *rank)
+static bool ended_by(const struct profile_rank *rank, const char *cause)
 {
-    const double wall_s = opal_json_amount(rank, "wall_s");
-    const double mpi_s = fmin(
-        opal_json_amount(rank, "mpi_s") + fmax(opal_json_amount(rank, "exchange_s"), 0), wall_s);
-    return (struct profile_shares){wall_s, mpi_s, fmin(opal_json_amount(rank, "wait_s"), mpi_s)};
+    return strcmp(or_empty(rank->ended), cause) == 0;
 }
 
-struct profile_shares profile_shares_of(const json_object *result)
+/* A rank that ended of its own accord is the cause. Failing that, one that was outside MPI is what
+ * the others were waiting for; and failing that, the one that was stuck longest is shown. */
+static double suspicion(const struct profile_rank *rank)
 {
-    const json_object *ranks = opal_json_get(result, "ranks");
-    struct profile_shares all = {0, 0, 0};
-    for (size_t i = 0; i < opal_json_length(ranks); i++) {
-        const struct profile_shares own = profile_shares_of_rank(opal_json_at(ranks, i));
-        all = (struct profile_shares){all.wall_s + own.wall_s, all.mpi_s + own.mpi_s,
-                                      all.wait_s + own.wait_s};
+    if (ended_by(rank, "") || ended_by(rank, "MPI_Finalize") || ended_by(rank, "MPI_Pcontrol")) {
+        return 0;
     }
-    return all;
+    if (!ended_by(rank, "SIGTERM") && !ended_by(rank, "SIGINT")) {
+        return 4e9;
+    }
+    return *or_empty(rank->in_call) == '\0' ? 3e9 : 1 + fmin(fmax(rank->in_call_s, 0), 1e9);
 }
 
-/* The row with the most of something, among those of one rank unless that is not a number. */
-static const json_object *largest(const json_object *rows, const char *key, double rank)
+static double caused_s(const struct profile_rank *rank)
 {
-    const json_object *best = NULL;
-    for (size_t i = 0; i < opal_json_length(rows); i++) {
-        const json_object *row = opal_json_at(rows, i);
-        if ((isnan(rank) || opal_json_number(row, "rank") == rank) &&
-            opal_json_amount(row, key) > opal_json_amount(best, key)) {
-            best = row;
+    return rank->caused_wait_s;
+}
+
+static double outside_s(const struct profile_rank *rank)
+{
+    const struct shares own = shares_of_rank(rank);
+    return own.wall_s - own.mpi_s;
+}
+
+/* Null if no rank has any. */
+static const struct profile_rank *rank_with_most(const struct profile *profile,
+                                                 double (*amount)(const struct profile_rank *))
+{
+    const struct profile_rank *best = NULL;
+    LIST_EACH (rank, profile->ranks) {
+        if (amount(rank) > (best != NULL ? amount(best) : 0)) {
+            best = rank;
         }
     }
     return best;
 }
 
-struct phrase {
-    char text[512];
-};
-
-/* " in MPI_Allreduce at solver.c:212", with the function where there is no line. */
-static struct phrase where(const char *lead, const json_object *site)
+static void locate_largest(const struct profile *profile, bool of_waiting, struct finding *finding)
 {
-    struct phrase phrase = {""};
-    const char *location = opal_json_text(site, "location");
-    const char *function = opal_json_text(site, "function");
-    const bool by_function = strstr(location, "+0x") != NULL && *function != '\0';
-    if (site != NULL) {
-        snprintf(phrase.text, sizeof phrase.text, "%s in %.80s%s%.300s", lead,
-                 opal_json_text(site, "name"),
-                 by_function         ? " from "
-                 : *location != '\0' ? " at "
-                                     : "",
-                 by_function ? function : location);
+    double most_s = 0;
+    LIST_EACH (site, profile->sites) {
+        const double own_s = of_waiting ? site->figures.wait_s : site->figures.time_s;
+        if (own_s > most_s) {
+            most_s = own_s;
+            finding->call = or_empty(site->name);
+            finding->place = &site->place;
+        }
     }
-    return phrase;
+    LIST_EACH (call, profile->calls) {
+        const double own_s = of_waiting ? call->figures.wait_s : call->figures.time_s;
+        if (finding->place == NULL && own_s > most_s) {
+            most_s = own_s;
+            finding->call = call->name;
+        }
+    }
 }
 
-static const json_object *worst_site(const json_object *result, const char *key)
+static struct finding blame(const struct profile *profile, const struct profile_rank *rank)
 {
-    const json_object *site = largest(opal_json_get(result, "sites"), key, NAN);
-    return site != NULL ? site : largest(opal_json_get(result, "calls"), key, NAN);
+    struct finding finding = {.kind = FINDING_LATE_RANK, .rank = rank};
+    double most_s = 0;
+    LIST_EACH (row, profile->blame) {
+        if (row->rank == rank->rank && row->wait_s > most_s) {
+            most_s = row->wait_s;
+            finding.call = or_empty(row->name);
+            finding.place = row->site >= 0 ? &profile->sites.items[(size_t)row->site].place : NULL;
+        }
+    }
+    finding.is_nearly_all_there = most_s >= 0.9 * rank->caused_wait_s;
+    return finding;
+}
+
+static bool stands_out(const struct profile *profile, const struct profile_rank *rank)
+{
+    const struct shares all = shares_of(profile);
+    const double others = fmax((double)profile->ranks.count - 1, 1);
+    return rank->caused_wait_s >= fmax(NOTABLE_SHARE * (all.wall_s - rank->wall_s), NOTABLE_S) &&
+           rank->caused_wait_s >= STANDS_OUT * (all.wait_s - rank->caused_wait_s) / others;
 }
 
 /* With no waiting in collectives, uneven work shows as time in point-to-point calls. */
-static struct phrase balance(const json_object *result, struct profile_shares all)
+static struct finding find_balance(const struct profile *profile)
 {
-    const json_object *ranks = opal_json_get(result, "ranks");
-    const double count = (double)opal_json_length(ranks);
+    const struct shares all = shares_of(profile);
+    const double count = (double)profile->ranks.count;
     const double mean_s = (all.wall_s - all.mpi_s) / count;
-    double most_s = 0;
-    double busiest = 0;
-    for (size_t i = 0; i < opal_json_length(ranks); i++) {
-        const json_object *rank = opal_json_at(ranks, i);
-        const struct profile_shares own = profile_shares_of_rank(rank);
-        const double outside_s = own.wall_s - own.mpi_s;
-        busiest = outside_s > most_s ? opal_json_amount(rank, "rank") : busiest;
-        most_s = fmax(most_s, outside_s);
+    const struct profile_rank *busiest = rank_with_most(profile, outside_s);
+    if (profile->waits_analysed != FLAG_YES) {
+        return (struct finding){.kind = FINDING_NOT_ANALYSED};
     }
-    struct phrase phrase = {"no rank held up the others' collectives"};
-    if (!opal_json_flag(result, "waits_analysed")) {
-        phrase = (struct phrase){"waiting was not analysed"};
-    } else if (mean_s > 0 &&
-               most_s - mean_s >= fmax(2 * NOTABLE_SHARE * all.wall_s / count, NOTABLE_S)) {
-        snprintf(phrase.text, sizeof phrase.text,
-                 "the work is uneven: rank %.0f computes %s longer than the mean", busiest,
-                 opal_readable(most_s / mean_s - 1, OPAL_SHARE).text);
+    if (busiest != NULL && mean_s > 0 &&
+        outside_s(busiest) - mean_s >= fmax(2 * NOTABLE_SHARE * all.wall_s / count, NOTABLE_S)) {
+        return (struct finding){.kind = FINDING_UNEVEN_WORK,
+                                .rank = busiest,
+                                .excess = outside_s(busiest) / mean_s - 1};
     }
-    return phrase;
+    return (struct finding){.kind = FINDING_NO_WAITING};
 }
 
-/* A rank that ended of its own accord is the cause. Failing that, one that was outside MPI is what
- * the others were waiting for; and failing that, the one that was stuck longest is shown. */
-static bool find_early_end(const json_object *ranks, struct profile_finding *finding)
+struct finding finding_of(const struct profile *profile)
 {
-    const json_object *best = NULL;
-    double best_score = 0;
-    for (size_t i = 0; i < opal_json_length(ranks); i++) {
-        const json_object *rank = opal_json_at(ranks, i);
-        const char *ended = opal_json_text(rank, "ended");
-        const bool was_stopped = strcmp(ended, "SIGTERM") == 0 || strcmp(ended, "SIGINT") == 0;
-        const bool went_on = *ended == '\0' || strcmp(ended, "MPI_Finalize") == 0 ||
-                             strcmp(ended, "MPI_Pcontrol") == 0;
-        const bool in_mpi = *opal_json_text(rank, "in_call") != '\0';
-        const double score = went_on        ? 0
-                             : !was_stopped ? 4e9
-                             : !in_mpi      ? 3e9
-                                            : 1 + fmin(opal_json_amount(rank, "in_call_s"), 1e9);
-        if (score > best_score) {
-            best = rank;
-            best_score = score;
-        }
+    const struct profile_rank *ended = rank_with_most(profile, suspicion);
+    if (ended != NULL) {
+        return (struct finding){.kind = FINDING_EARLY_END, .rank = ended};
     }
-    if (best == NULL) {
-        return false;
+    const struct profile_rank *culprit = rank_with_most(profile, caused_s);
+    if (culprit != NULL && stands_out(profile, culprit)) {
+        return blame(profile, culprit);
     }
-    const char *call = opal_json_text(best, "in_call");
-    const char *site = opal_json_text(best, "in_call_site");
-    const bool is_abort = strcmp(call, "MPI_Abort") == 0;
-    const int length = snprintf(finding->text, sizeof finding->text,
-                                "the job did not finish: rank %.0f was ended by %.40s",
-                                opal_json_amount(best, "rank"), opal_json_text(best, "ended"));
-    snprintf(finding->text + length, sizeof finding->text - (size_t)length, "%s%.80s%s%.500s",
-             is_abort        ? ""
-             : *call != '\0' ? " inside "
-                             : " outside MPI",
-             is_abort ? "" : call, *site != '\0' ? ", called from " : "", site);
-    return true;
-}
-
-struct profile_finding profile_find(const json_object *result)
-{
-    struct profile_finding finding = {"", NAN};
-    const json_object *ranks = opal_json_get(result, "ranks");
-    if (find_early_end(ranks, &finding)) {
-        return finding;
-    }
-    const struct profile_shares all = profile_shares_of(result);
-    const json_object *culprit = largest(ranks, "caused_wait_s", NAN);
-    const double caused_s = opal_json_amount(culprit, "caused_wait_s");
-    const double others = fmax((double)opal_json_length(ranks) - 1, 1);
-    const double others_wall_s = all.wall_s - opal_json_amount(culprit, "wall_s");
-    if (caused_s >= fmax(NOTABLE_SHARE * others_wall_s, NOTABLE_S) &&
-        caused_s >= STANDS_OUT * (all.wait_s - caused_s) / others) {
-        finding.blamed_rank = opal_json_amount(culprit, "rank");
-        const json_object *site =
-            largest(opal_json_get(result, "blame"), "wait_s", finding.blamed_rank);
-        const bool is_nearly_all = opal_json_amount(site, "wait_s") >= 0.9 * caused_s;
-        char each[64] = "";
-        if (others > 1) {
-            snprintf(each, sizeof each, " (%s each)",
-                     opal_readable(caused_s / others, OPAL_SECONDS).text);
-        }
-        snprintf(finding.text, sizeof finding.text, "rank %.0f kept the others waiting %s%s%s",
-                 finding.blamed_rank, opal_readable(caused_s, OPAL_SECONDS).text,
-                 where(is_nearly_all ? "" : ", the largest part", site).text, each);
-    } else if (all.wait_s >= fmax(NOTABLE_SHARE * all.wall_s, NOTABLE_S)) {
-        snprintf(
-            finding.text, sizeof finding.text,
-            "no one rank is to blame, but ranks spent %s of their time waiting for each other%s",
-            opal_readable(all.wait_s / all.wall_s, OPAL_SHARE).text,
-            where(", the largest part", worst_site(result, "wait_s")).text);
-    } else {
-        snprintf(finding.text, sizeof finding.text, "%s; MPI took %s of the time%s",
-                 balance(result, all).text, opal_readable(all.mpi_s / all.wall_s, OPAL_SHARE).text,
-                 where(", the largest part", worst_site(result, "time_s")).text);
-    }
+    const struct shares all = shares_of(profile);
+    const bool has_waiting = all.wait_s >= fmax(NOTABLE_SHARE * all.wall_s, NOTABLE_S);
+    struct finding finding =
+        has_waiting ? (struct finding){.kind = FINDING_SHARED_WAITING} : find_balance(profile);
+    locate_largest(profile, has_waiting, &finding);
     return finding;
 }

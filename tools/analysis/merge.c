@@ -1,323 +1,291 @@
 #include "tools/analysis/merge.h"
 
-#include <math.h>
 #include <stdlib.h>
 
+#include "mpi/job/limits.h"
 #include "opal/base/arithmetic.h"
-#include "tools/report/summary.h"
-#include "tools/result/read.h"
+#include "tools/analysis/pairs.h"
+#include "tools/result/result.h"
 
 enum {
     MOST_BLAMES = 200
 };
 
-static const char *const summed_keys[] = {"time_s", "count", "bytes", "wait_s"};
-
-/* A call, or a call at one site. */
-struct total {
-    json_object *row; /* its names; the figures are added at the end */
-    double sums[OPAL_COUNT_OF(summed_keys)];
-    double max_s;
-    double sizes[PROFILE_SIZE_CLASSES];
-    char key[];
-};
-
 struct blame {
-    const struct total *site;
+    size_t site;
     double rank;
     double wait_s;
 };
 
-static struct total *find_total(struct opal_map *totals, const char *key, const json_object *source)
+static struct profile_call *find_call(struct merge *merge, const char *name)
 {
-    uint64_t hash = 0;
-    struct total *total = opal_map_find_name(totals, NULL, key, offsetof(struct total, key), &hash);
-    if (total == NULL &&
-        (total = opal_map_add(totals, 0, hash, offsetof(struct total, key), key)) != NULL) {
-        total->row = json_object_new_object();
-        opal_json_copy(total->row, source, (const char *[]){"name", NULL});
+    struct profile *whole = merge->whole;
+    const size_t id = index_add(&merge->calls, or_empty(name));
+    if (id == whole->calls.count) {
+        struct profile_call *call = record_append(&profile_call_record, &whole->calls.any);
+        call->name = memory_copy_text(or_empty(name));
     }
-    return total;
+    return &whole->calls.items[id];
 }
 
-static void add_sums(struct total *total, const json_object *source)
+/* A rank that reached MPI_Finalize alone has had its frames resolved already. */
+static void name_site(struct merge *merge, const struct profile_site *source,
+                      struct profile_site *site)
 {
-    for (size_t i = 0; total != NULL && i < OPAL_COUNT_OF(summed_keys); i++) {
-        total->sums[i] += opal_json_amount(source, summed_keys[i]);
+    record_clear(&profile_site_record, site);
+    site->name = memory_copy_text(source->name);
+    record_copy(&profile_place_record, &site->place,
+                source->frames.count > 0 ? places_find(&merge->places, source->frames.items)
+                                         : &source->place);
+    for (size_t i = 0; source->frames.count > 1 && i < source->frames.count; i++) {
+        *LIST_ADD(site->stack) =
+            profile_place_text(places_find(&merge->places, &source->frames.items[i]));
+    }
+    LIST_EACH (frame, source->stack) {
+        *LIST_ADD(site->stack) = memory_copy_text(*frame);
     }
 }
 
-static void add_details(struct total *total, const json_object *site)
+/* Sites are one if they read the same: a compiler may make several calls of one line. */
+static size_t find_site(struct merge *merge, const struct profile_site *source)
 {
-    const json_object *sizes = opal_json_get(site, "sizes");
-    if (total == NULL) {
-        return;
+    struct profile_site site;
+    name_site(merge, source, &site);
+    char *key = memory_format("%s\n%s\n%s\n%s", or_empty(site.name), or_empty(site.place.location),
+                              or_empty(site.place.function), or_empty(site.place.file));
+    for (size_t i = 0; i < site.stack.count && i < PROFILE_MAX_DEPTH; i++) {
+        profile_append_caller(&key, site.stack.items[i]);
     }
-    total->max_s = fmax(total->max_s, opal_json_amount(site, "max_s"));
-    for (size_t i = 0; i < opal_json_length(sizes) && i < PROFILE_SIZE_CLASSES; i++) {
-        total->sizes[i] += fmax(opal_json_as_number(opal_json_at(sizes, i)), 0);
+    const size_t id = index_add(&merge->sites, key);
+    free(key);
+    if (id == merge->whole->sites.count) {
+        *LIST_ADD(merge->whole->sites) = site;
+    } else {
+        record_free(&profile_site_record, &site);
     }
+    return id;
 }
 
-/* Sites are one if they read the same: a compiler may make several calls of one line. A rank that
- * reached MPI_Finalize alone has resolved its own. */
-static struct total *find_site(struct profile_merge *merge, const json_object *site)
+static void add_blame(struct merge *merge, size_t site, double rank, double wait_s)
 {
-    const json_object *frames = opal_json_get(site, "frames");
-    const json_object *place =
-        frames != NULL ? profile_merge_place(merge, opal_json_at(frames, 0)) : site;
-    json_object *stack = opal_json_length(frames) > 1
-                             ? profile_merge_stack(merge, frames)
-                             : json_object_get(opal_json_get(site, "stack"));
-    char *key = NULL;
-    struct total *total = NULL;
-    if (asprintf(&key, "%s\n%s\n%s\n%s\n%s", opal_json_text(site, "name"),
-                 opal_json_text(place, "location"), opal_json_text(place, "function"),
-                 opal_json_text(place, "file"), json_object_to_json_string(stack)) >= 0) {
-        total = find_total(&merge->sites, key, site);
-        free(key);
+    struct blame *blame = opal_map_find(&merge->blames, site, (uint64_t)rank);
+    if (blame == NULL) {
+        blame =
+            memory_checked(opal_map_add(&merge->blames, site, (uint64_t)rank, sizeof *blame, NULL));
     }
-    if (total != NULL && opal_json_get(total->row, "location") == NULL) {
-        opal_json_copy(total->row, place,
-                       (const char *[]){"location", "function", "file", "line", NULL});
-        if (stack != NULL) {
-            json_object_object_add(total->row, "stack", json_object_get(stack));
+    *blame = (struct blame){.site = site, .rank = floor(rank), .wait_s = blame->wait_s + wait_s};
+}
+
+static void add_site(struct merge *merge, const struct profile_site *site, struct pairs *waited)
+{
+    const size_t id = find_site(merge, site);
+    record_add(&profile_site_record, &merge->whole->sites.items[id], site);
+    /* A call's sums come from the part's own list, which also has the calls without a site. */
+    const struct profile_call details = {
+        .figures = {.max_s = site->figures.max_s, .sizes = site->figures.sizes}};
+    record_add(&profile_call_record, find_call(merge, site->name), &details);
+    for (size_t i = 0; i + 1 < site->waited.count; i += 2) {
+        const double rank = site->waited.items[i];
+        const double wait_s = site->waited.items[i + 1];
+        if (rank >= 0 && rank <= RESULT_MAX_RANKS && wait_s > 0) {
+            add_blame(merge, id, rank, wait_s);
+            pairs_add(waited, rank, wait_s, 0);
         }
     }
-    json_object_put(stack);
-    return total;
 }
 
-static void add_site(struct profile_merge *merge, const json_object *site,
-                     struct profile_pairs *waited)
+/* Moves the frames into the list of places. */
+static void resolve_frames(struct merge *merge, profile_frame_list *frames,
+                           profile_place_list *places)
 {
-    struct total *total = find_site(merge, site);
-    add_sums(total, site);
-    add_details(total, site);
-    add_details(find_total(&merge->calls, opal_json_text(site, "name"), site), site);
-
-    const json_object *waits = opal_json_get(site, "waited");
-    for (size_t i = 0; total != NULL && i + 1 < opal_json_length(waits); i += 2) {
-        const double rank = opal_json_as_number(opal_json_at(waits, i));
-        const double wait_s = opal_json_as_number(opal_json_at(waits, i + 1));
-        if (!(rank >= 0 && rank <= OPAL_RESULT_MAX_RANKS && wait_s > 0)) {
-            continue;
-        }
-        struct blame *blame = opal_map_find(&merge->blames, (uintptr_t)total, (uint64_t)rank);
-        if (blame != NULL || (blame = opal_map_add(&merge->blames, (uintptr_t)total, (uint64_t)rank,
-                                                   sizeof *blame, NULL)) != NULL) {
-            *blame = (struct blame){total, floor(rank), blame->wait_s + wait_s};
-        }
-        profile_pairs_add(waited, rank, wait_s, 0);
+    LIST_EACH (frame, *frames) {
+        record_copy(&profile_place_record, LIST_ADD(*places), places_find(&merge->places, frame));
+        free(frame->module);
     }
+    free(frames->items);
+    *frames = (profile_frame_list){0};
 }
 
-static void add_traffic(json_object *row, const json_object *source, double job_size)
+static void add_rank(struct merge *merge, const struct profile_rank *source, struct pairs *waited)
 {
-    static const char *const keys[] = {"sent_to", "sent_bytes", "sent_count", NULL};
-    const json_object *sent = opal_json_get(source, "sent");
-    struct profile_pairs pairs = {0};
-    for (size_t i = 0; i + 2 < opal_json_length(sent); i += 3) {
-        profile_pairs_add(&pairs, opal_json_as_number(opal_json_at(sent, i)),
-                          opal_json_as_number(opal_json_at(sent, i + 1)),
-                          opal_json_as_number(opal_json_at(sent, i + 2)));
+    const double size = fmin(fmax(merge->whole->size, 1), RESULT_MAX_RANKS);
+    const size_t most = (size_t)profile_most_peers((int64_t)size);
+    struct profile_rank *rank = LIST_ADD(merge->whole->ranks);
+    record_copy(&profile_rank_record, rank, source);
+    resolve_frames(merge, &rank->in_call_frames, &rank->in_call_places);
+    resolve_frames(merge, &rank->frames, &rank->backtrace);
+
+    struct pairs sent = {0};
+    for (size_t i = 0; i + 2 < source->sent.count; i += 3) {
+        const double *triple = &source->sent.items[i];
+        pairs_add(&sent, triple[0], triple[1], triple[2]);
     }
-    opal_json_copy(row, source, keys);
-    const double left_out = profile_pairs_store(&pairs, job_size, row, keys);
+    free(rank->sent.items);
+    rank->sent = (number_list){0};
+    const double left_out =
+        pairs_store(&sent, most, &rank->sent_to, &rank->sent_bytes, &rank->sent_count);
     if (left_out > 0) {
-        opal_json_set_number(row, "sent_elsewhere_bytes", left_out);
+        rank->sent_elsewhere_bytes = or_zero(rank->sent_elsewhere_bytes) + left_out;
     }
+    pairs_store(waited, most, &rank->waited_for, &rank->waited_s, NULL);
 }
 
-static void add_rank(struct profile_merge *merge, const json_object *source,
-                     struct profile_pairs *waited)
-{
-    static const char *const keys[] = {
-        "rank",          "host",   "wall_s",        "user_s",     "system_s",
-        "mpi_s",         "wait_s", "caused_wait_s", "exchange_s", "unanalysed_calls",
-        "clock_error_s", "ended",  "in_call",       "in_call_s",  NULL};
-    const double job_size = opal_json_amount(merge->job, "size");
-    json_object *row = opal_json_add_row(merge->ranks);
-    opal_json_copy(row, source, keys);
-    if (opal_json_get(source, "in_call_frames") != NULL) {
-        json_object *stack = profile_merge_stack(merge, opal_json_get(source, "in_call_frames"));
-        json_object_object_add(row, "in_call_site", json_object_get(opal_json_at(stack, 0)));
-        json_object_put(stack);
-    }
-    if (opal_json_get(source, "frames") != NULL) {
-        json_object_object_add(row, "backtrace",
-                               profile_merge_stack(merge, opal_json_get(source, "frames")));
-    }
-    add_traffic(row, source, job_size);
-    profile_pairs_store(waited, job_size, row, (const char *[]){"waited_for", "waited_s", NULL});
-}
-
-static int64_t whole(double number)
+static int64_t whole_number(double number)
 {
     return (int64_t)fmin(fmax(round(number), 0), 0x1p62);
 }
 
-static void add_regions(struct profile_merge *merge, const json_object *rows, int rank)
+/* The rank's threads are added up first, so that the least and the most are of whole ranks. */
+static void add_regions(struct merge *merge, const struct profile *part)
 {
     struct opal_region_summary own = {0};
-    for (size_t i = 0; i < opal_json_length(rows); i++) {
-        const json_object *row = opal_json_at(rows, i);
+    LIST_EACH (region, part->regions) {
+        const struct opal_region_line *line = &region->line;
         const struct opal_region_figures figures = {
-            .count = whole(opal_json_amount(row, "count")),
-            .total_ns = whole(opal_json_amount(row, "total_s") * 1e9),
-            .min_ns = whole(opal_json_amount(row, "min_s") * 1e9),
-            .max_ns = whole(opal_json_amount(row, "max_s") * 1e9),
-            .user_ns = whole(opal_json_amount(row, "user_s") * 1e9),
-            .system_ns = whole(opal_json_amount(row, "system_s") * 1e9),
-            .self_mpi_ns = whole(opal_json_amount(row, "self_mpi_s") * 1e9),
+            .count = whole_number(line->count),
+            .total_ns = whole_number(line->total_s * 1e9),
+            .min_ns = whole_number(line->min_s * 1e9),
+            .max_ns = whole_number(line->max_s * 1e9),
+            .user_ns = whole_number(line->user_s * 1e9),
+            .system_ns = whole_number(line->system_s * 1e9),
+            .self_mpi_ns = whole_number(line->self_mpi_s * 1e9),
         };
-        opal_region_summary_add(&own,
-                                (int)fmin(opal_json_amount(row, "depth"), WTIME_REGION_MAX_DEPTH),
-                                opal_json_text(row, "name"), &figures);
+        opal_region_summary_add(&own, (int)fmin(line->depth, WTIME_REGION_MAX_DEPTH), region->name,
+                                &figures);
     }
-    opal_region_summary_assign(&own, rank);
+    opal_region_summary_assign(&own, (int)part->ranks.items[0].rank);
     opal_region_summary_walk(&own, opal_region_summary_add, &merge->regions);
+    merge->regions.failed |= own.failed;
     opal_region_summary_free(&own);
 }
 
-void profile_merge_add(struct profile_merge *merge, const json_object *part)
+void merge_add(struct merge *merge, const struct profile *part)
 {
-    if (merge->ranks == NULL) {
-        merge->ranks = json_object_new_array();
-        merge->job = json_object_new_object();
-        opal_json_copy(merge->job, part, (const char *[]){"job", "size", "waits_analysed", NULL});
+    struct profile *whole = merge->whole;
+    struct pairs waited = {0};
+    if (whole->ranks.count == 0) {
+        whole->job = memory_copy_text(part->job);
+        whole->size = part->size;
+        whole->waits_analysed = part->waits_analysed;
     }
-    const json_object *calls = opal_json_get(part, "calls");
-    const json_object *sites = opal_json_get(part, "sites");
-    const json_object *rank = opal_json_at(opal_json_get(part, "ranks"), 0);
-    struct profile_pairs waited = {0};
-    for (size_t i = 0; i < opal_json_length(calls); i++) {
-        const json_object *call = opal_json_at(calls, i);
-        add_sums(find_total(&merge->calls, opal_json_text(call, "name"), call), call);
+    LIST_EACH (call, part->calls) {
+        /* Its sizes are added with its sites. */
+        struct profile_call sums = *call;
+        sums.figures.sizes = (number_list){0};
+        record_add(&profile_call_record, find_call(merge, call->name), &sums);
     }
-    for (size_t i = 0; i < opal_json_length(sites); i++) {
-        add_site(merge, opal_json_at(sites, i), &waited);
+    LIST_EACH (site, part->sites) {
+        add_site(merge, site, &waited);
     }
-    add_rank(merge, rank, &waited);
-    add_regions(merge, opal_json_get(part, "regions"), (int)opal_json_amount(rank, "rank"));
-    merge->mismatched_region_ends += opal_json_amount(part, "mismatched_region_ends");
+    add_rank(merge, part->ranks.items, &waited);
+    add_regions(merge, part);
+    whole->mismatched_region_ends =
+        or_zero(whole->mismatched_region_ends) + or_zero(part->mismatched_region_ends);
 }
 
-static int longest_total_first(const void *left, const void *right)
+static int longest_call_first(const void *left, const void *right)
 {
-    const struct total *a = *(struct total *const *)left;
-    const struct total *b = *(struct total *const *)right;
-    return a->sums[0] != b->sums[0] ? (a->sums[0] < b->sums[0]) - (a->sums[0] > b->sums[0])
-                                    : strcmp(a->key, b->key);
+    const struct profile_call *a = left;
+    const struct profile_call *b = right;
+    const int order = order_of(b->figures.time_s, a->figures.time_s);
+    return order != 0 ? order : strcmp(a->name, b->name);
 }
 
-static void store_totals(struct opal_map *totals, json_object *rows)
+static int longest_site_first(const void *left, const void *right)
 {
-    size_t count = 0;
-    struct total **sorted = (struct total **)opal_map_sorted(totals, longest_total_first, &count);
-    for (size_t i = 0; i < count; i++) {
-        const struct total *total = sorted[i];
-        size_t classes = PROFILE_SIZE_CLASSES;
-        for (size_t j = 0; j < OPAL_COUNT_OF(summed_keys); j++) {
-            opal_json_set_number(total->row, summed_keys[j], total->sums[j]);
-        }
-        opal_json_set_number(total->row, "max_s", total->max_s);
-        while (classes > 0 && total->sizes[classes - 1] == 0) {
-            classes--;
-        }
-        json_object *sizes = opal_json_add_array(total->row, "sizes");
-        for (size_t j = 0; j < classes; j++) {
-            json_object_array_add(sizes, opal_json_new_number(total->sizes[j]));
-        }
-        json_object_array_add(rows, total->row);
-    }
-    free(sorted);
-    opal_map_free(totals);
+    const struct profile_site *a = left;
+    const struct profile_site *b = right;
+    int order = order_of(b->figures.time_s, a->figures.time_s);
+    order = order != 0 ? order : strcmp(or_empty(a->name), or_empty(b->name));
+    return order != 0 ? order : strcmp(or_empty(a->place.location), or_empty(b->place.location));
 }
 
 static int longest_blame_first(const void *left, const void *right)
 {
     const struct blame *a = *(struct blame *const *)left;
     const struct blame *b = *(struct blame *const *)right;
-    return a->wait_s != b->wait_s ? (a->wait_s < b->wait_s) - (a->wait_s > b->wait_s)
-                                  : (a->rank > b->rank) - (a->rank < b->rank);
+    return a->wait_s != b->wait_s ? order_of(b->wait_s, a->wait_s) : order_of(a->rank, b->rank);
 }
 
-static void store_blames(struct profile_merge *merge, json_object *rows)
+static int lowest_rank_first(const void *left, const void *right)
+{
+    return order_of(((const struct profile_rank *)left)->rank,
+                    ((const struct profile_rank *)right)->rank);
+}
+
+static void keep_blame(struct profile *whole, const struct blame *blame)
+{
+    const struct profile_site *site = &whole->sites.items[blame->site];
+    *LIST_ADD(whole->blame) =
+        (struct profile_blame){.rank = blame->rank,
+                               .wait_s = blame->wait_s,
+                               .name = memory_copy_text(site->name),
+                               .location = memory_copy_text(site->place.location),
+                               .function = memory_copy_text(site->place.function)};
+}
+
+static void store_blames(struct merge *merge)
 {
     size_t count = 0;
     struct opal_map caused_by_rank = {0};
     struct blame **sorted =
-        (struct blame **)opal_map_sorted(&merge->blames, longest_blame_first, &count);
+        memory_checked(opal_map_sorted(&merge->blames, longest_blame_first, &count));
     for (size_t i = 0; i < count; i++) {
-        const struct blame *blame = sorted[i];
-        double *caused_s = opal_map_find(&caused_by_rank, 0, (uint64_t)blame->rank);
-        const bool is_ranks_worst = caused_s == NULL;
-        if (caused_s != NULL || (caused_s = opal_map_add(&caused_by_rank, 0, (uint64_t)blame->rank,
-                                                         sizeof *caused_s, NULL)) != NULL) {
-            *caused_s += blame->wait_s;
+        const uint64_t rank = (uint64_t)sorted[i]->rank;
+        double *caused_s = opal_map_find(&caused_by_rank, 0, rank);
+        if (i < MOST_BLAMES || caused_s == NULL) {
+            keep_blame(merge->whole, sorted[i]);
         }
-        if (i < MOST_BLAMES || is_ranks_worst) {
-            json_object *row = opal_json_add_row(rows);
-            opal_json_set_number(row, "rank", blame->rank);
-            opal_json_set_number(row, "wait_s", blame->wait_s);
-            opal_json_copy(row, blame->site->row,
-                           (const char *[]){"name", "location", "function", NULL});
+        if (caused_s == NULL) {
+            caused_s =
+                memory_checked(opal_map_add(&caused_by_rank, 0, rank, sizeof *caused_s, NULL));
         }
+        *caused_s += sorted[i]->wait_s;
     }
-    for (size_t i = 0; i < opal_json_length(merge->ranks); i++) {
-        json_object *row = opal_json_at(merge->ranks, i);
-        const double *caused_s =
-            opal_map_find(&caused_by_rank, 0, (uint64_t)opal_json_amount(row, "rank"));
-        opal_json_set_number(row, "caused_wait_s", caused_s != NULL ? *caused_s : 0);
+    LIST_EACH (rank, merge->whole->ranks) {
+        const double *caused_s = opal_map_find(&caused_by_rank, 0, (uint64_t)rank->rank);
+        rank->caused_wait_s = caused_s != NULL ? *caused_s : 0;
     }
     free(sorted);
     opal_map_free(&caused_by_rank);
     opal_map_free(&merge->blames);
 }
 
-static int lowest_rank_first(const void *left, const void *right)
+static void store_regions(struct merge *merge)
 {
-    const double a = opal_json_amount(*(json_object *const *)left, "rank");
-    const double b = opal_json_amount(*(json_object *const *)right, "rank");
-    return (a > b) - (a < b);
+    const size_t count = opal_region_summary_order(&merge->regions);
+    if (merge->regions.failed) {
+        memory_run_out();
+    }
+    for (size_t i = 0; i < count; i++) {
+        const struct opal_region_row *row = merge->regions.ordered[i];
+        *LIST_ADD(merge->whole->regions) = (struct profile_region){
+            .name = memory_copy_text(row->name), .line = opal_region_line_of(row)};
+    }
+    opal_region_summary_free(&merge->regions);
 }
 
-static bool all_finalized(const struct profile_merge *merge)
+static bool all_finalized(const struct profile *whole)
 {
-    const size_t count = opal_json_length(merge->ranks);
-    bool finalized = (double)count == opal_json_amount(merge->job, "size");
-    for (size_t i = 0; i < count; i++) {
-        finalized = finalized && strcmp(opal_json_text(opal_json_at(merge->ranks, i), "ended"),
-                                        "MPI_Finalize") == 0;
+    bool finalized = (double)whole->ranks.count == whole->size;
+    LIST_EACH (rank, whole->ranks) {
+        finalized = finalized && strcmp(or_empty(rank->ended), "MPI_Finalize") == 0;
     }
     return finalized;
 }
 
-void profile_merge_finish(struct profile_merge *merge, json_object *result)
+void merge_finish(struct merge *merge)
 {
-    merge->ranks = merge->ranks != NULL ? merge->ranks : json_object_new_array();
-    json_object_array_sort(merge->ranks, lowest_rank_first);
-    opal_json_copy(result, merge->job, (const char *[]){"job", "size", "waits_analysed", NULL});
-    opal_json_set_flag(result, "part",
-                       opal_json_length(merge->ranks) == 1 &&
-                           opal_json_amount(merge->job, "size") > 1);
-    opal_json_set_flag(result, "complete", all_finalized(merge));
-    opal_json_set_text(result, "finding", ""); /* keeps its place near the top */
-    store_blames(merge, opal_json_add_array(result, "blame"));
-    store_totals(&merge->calls, opal_json_add_array(result, "calls"));
-    store_totals(&merge->sites, opal_json_add_array(result, "sites"));
-    json_object_object_add(result, "ranks", merge->ranks);
-
-    const struct opal_table regions =
-        opal_region_summary_table(&merge->regions, opal_region_rank_columns);
-    json_object_object_add(result, "regions", opal_json_from_table(&regions));
-    opal_json_set_number(result, "mismatched_region_ends", merge->mismatched_region_ends);
-    const struct profile_finding finding = profile_find(result);
-    opal_json_set_text(result, "finding", finding.text);
-    opal_json_set_number(result, "blamed_rank", finding.blamed_rank);
-
-    opal_region_summary_free(&merge->regions);
-    profile_merge_free_places(merge);
-    json_object_put(merge->job);
+    struct profile *whole = merge->whole;
+    store_blames(merge);
+    store_regions(merge);
+    LIST_SORT(whole->calls, longest_call_first);
+    LIST_SORT(whole->sites, longest_site_first);
+    LIST_SORT(whole->ranks, lowest_rank_first);
+    whole->part = flag_of(whole->ranks.count == 1 && whole->size > 1);
+    whole->complete = flag_of(all_finalized(whole));
+    profile_derive(whole);
+    index_free(&merge->calls);
+    index_free(&merge->sites);
+    places_free(&merge->places);
 }

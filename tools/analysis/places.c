@@ -1,10 +1,7 @@
-/* Addresses as people read them. Each is resolved once, however many ranks have it. */
-#include "tools/analysis/merge.h"
+#include "tools/analysis/places.h"
 
-struct known_place {
-    json_object *place;
-    char key[];
-};
+#include <inttypes.h>
+#include <stdlib.h>
 
 static const char *file_name(const char *path)
 {
@@ -12,62 +9,43 @@ static const char *file_name(const char *path)
     return slash != NULL ? slash + 1 : path;
 }
 
-static json_object *resolve(struct profile_merge *merge, const char *module, int64_t modified_s,
-                            uint64_t address)
+static uint64_t whole(double number)
 {
-    struct opal_place found;
-    json_object *place = json_object_new_object();
-    opal_resolve(&merge->resolver, module, modified_s, address, &found);
+    return number > 0 && number < 0x1p64 ? (uint64_t)number : 0;
+}
+
+static void resolve(struct site_resolver *resolver, const struct profile_frame *frame,
+                    struct profile_place *place)
+{
+    struct site_place found;
+    const char *module = or_empty(frame->module);
+    site_resolve(resolver, module, (int64_t)whole(frame->modified_s), whole(frame->address),
+                 &found);
     if (found.line > 0) {
-        opal_json_set_textf(place, "location", "%s:%d", file_name(found.file), found.line);
-        opal_json_set_text(place, "file", found.file);
-        opal_json_set_number(place, "line", found.line);
+        place->location = memory_format("%s:%d", file_name(found.file), found.line);
+        place->file = memory_copy_text(found.file);
+        place->line = found.line;
     } else {
-        opal_json_set_textf(place, "location", "%s+0x%llx", file_name(module),
-                            (unsigned long long)address);
+        place->location = memory_format("%s+0x%" PRIx64, file_name(module), whole(frame->address));
     }
-    opal_json_set_text(place, "function", found.function);
-    return place;
+    place->function = memory_copy_text(found.function);
 }
 
-json_object *profile_merge_place(struct profile_merge *merge, const json_object *frame)
+const struct profile_place *places_find(struct places *places, const struct profile_frame *frame)
 {
-    const char *module = opal_json_text(frame, "module");
-    const int64_t modified_s = json_object_get_int64(opal_json_get(frame, "modified_s"));
-    const uint64_t address = (uint64_t)json_object_get_int64(opal_json_get(frame, "address"));
-    char key[4200];
-    snprintf(key, sizeof key, "%llx %llx %s", (unsigned long long)address,
-             (unsigned long long)modified_s, module);
-
-    const size_t key_offset = offsetof(struct known_place, key);
-    uint64_t hash = 0;
-    struct known_place *known = opal_map_find_name(&merge->places, NULL, key, key_offset, &hash);
-    if (known == NULL && (known = opal_map_add(&merge->places, 0, hash, key_offset, key)) != NULL) {
-        known->place = resolve(merge, module, modified_s, address);
+    char *key = memory_format("%" PRIx64 " %" PRIx64 " %s", whole(frame->address),
+                              whole(frame->modified_s), or_empty(frame->module));
+    const size_t id = index_add(&places->frames, key);
+    free(key);
+    if (id == places->found.count) {
+        resolve(&places->resolver, frame, record_append(&profile_place_record, &places->found.any));
     }
-    return known != NULL ? known->place : NULL;
+    return &places->found.items[id];
 }
 
-json_object *profile_merge_stack(struct profile_merge *merge, const json_object *frames)
+void places_free(struct places *places)
 {
-    json_object *stack = json_object_new_array();
-    for (size_t i = 0; i < opal_json_length(frames); i++) {
-        const json_object *place = profile_merge_place(merge, opal_json_at(frames, i));
-        const char *function = opal_json_text(place, "function");
-        char text[1400];
-        snprintf(text, sizeof text, "%s%s%s", function, *function != '\0' ? " at " : "",
-                 opal_json_text(place, "location"));
-        json_object_array_add(stack, json_object_new_string(text));
-    }
-    return stack;
-}
-
-void profile_merge_free_places(struct profile_merge *merge)
-{
-    for (size_t i = 0; i < merge->places.capacity; i++) {
-        const struct known_place *known = merge->places.slots[i].value;
-        json_object_put(known != NULL ? known->place : NULL);
-    }
-    opal_map_free(&merge->places);
-    opal_resolver_free(&merge->resolver);
+    record_free_list(&profile_place_record, &places->found.any);
+    index_free(&places->frames);
+    site_resolver_free(&places->resolver);
 }

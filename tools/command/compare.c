@@ -1,21 +1,23 @@
 /* wtime compare */
-#include "tools/command/compare.h"
-
-#include <math.h>
-#include <stdint.h>
 #include <string.h>
 
-#include "tools/command/command.h"
+#include "tools/analysis/comparison.h"
+#include "tools/command/compare_sides.h"
+#include "tools/command/files.h"
+#include "tools/command/options.h"
 #include "tools/command/progress.h"
-#include "tools/report/bench_table.h"
-#include "tools/result/result.h"
+#include "tools/command/subcommands.h"
+#include "tools/host/origin.h"
+#include "tools/report/table.h"
+#include "tools/result/write.h"
 
 struct settings {
     int64_t launches;
-    struct compare_rules rules;
+    struct comparison_rules rules;
     enum opal_format format;
     bool has_format;
     const char *output;
+    char path[PATH_MAX];
     bool fails_if_slower;
 };
 
@@ -30,8 +32,8 @@ static int take_option(int option, const char *value, void *data)
     case 's':
         return command_parse_percent("--spread", value, &settings->rules.assumed_spread);
     case 'o':
-        settings->output = value;
-        return COMMAND_CONTINUE;
+        settings->output = settings->path;
+        return command_take_output(value, settings->path);
     case 'f':
         settings->has_format = true;
         return command_parse_format(value, "table, csv or json", &settings->format);
@@ -43,88 +45,79 @@ static int take_option(int option, const char *value, void *data)
 
 /* In the order ABBA ABBA, so that a machine that slows down or speeds up favours neither. */
 static int gather_launches(char *const operands[2], const bool is_saved[2], int64_t launches,
-                           json_object *const sides[2])
+                           result_list sides[2])
 {
     int status = COMMAND_OK;
     for (int side = 0; side < 2 && status == COMMAND_OK; side++) {
-        status = is_saved[side] ? compare_load(operands[side], sides[side]) : COMMAND_OK;
+        status = is_saved[side] ? compare_load(operands[side], &sides[side]) : COMMAND_OK;
     }
     for (int turn = 0; turn < 2 * launches && status == COMMAND_OK; turn++) {
         const int side = (turn + 1) / 2 % 2;
         if (!is_saved[side]) {
             progress_show("launch %d of %d, %c", turn / 2 + 1, (int)launches, 'A' + side);
-            status = compare_launch(operands[side], sides[side]);
+            status = compare_launch(operands[side], &sides[side]);
         }
     }
     progress_clear();
     return status;
 }
 
-static void write_comparison(FILE *stream, json_object *rows, char *const operands[2],
-                             json_object *const sides[2], enum opal_format format)
+static int write_comparison(const struct settings *settings, const struct result *result,
+                            char *const operands[2], const result_list sides[2])
 {
-    static const struct opal_column columns[] = {
-        {"collective", "collective", OPAL_TEXT},
-        {"ranks", "ranks", OPAL_COUNT},
-        {"bytes", "size", OPAL_BYTES},
-        {"a_s", "A", OPAL_SECONDS},
-        {"b_s", "B", OPAL_SECONDS},
-        {"ratio", "B/A", OPAL_PLAIN},
-        {"ratio_low", "from", OPAL_PLAIN},
-        {"ratio_high", "to", OPAL_PLAIN},
-        {"verdict", "B is", OPAL_TEXT},
-        {NULL, NULL, OPAL_TEXT},
-    };
-    if (format == OPAL_FORMAT_JSON) {
-        json_object *result = opal_result_new("compare", NULL, command_line);
-        json_object_object_add(result, "results", json_object_get(rows));
-        opal_result_write(stream, result);
-        json_object_put(result);
-        return;
+    struct opal_output output;
+    if (result->comparison.results.count == 0) {
+        return command_fail("A and B have no collective, size and rank count in common");
     }
-    for (int side = 0; side < 2 && format == OPAL_FORMAT_TABLE; side++) {
-        const size_t launches = opal_json_length(sides[side]);
-        fprintf(stream, "%c, %zu launch%s: ", 'A' + side, launches, launches == 1 ? "" : "es");
-        opal_write_text(stream, operands[side], format);
-        fputs(side == 0 ? "\n" : "\n\n", stream);
+    if (command_open(&output, settings->output) != COMMAND_OK) {
+        return COMMAND_FAILED;
     }
-    opal_json_table_write(stream, rows, SIZE_MAX, columns, format);
+    for (int side = 0; side < 2 && settings->format == OPAL_FORMAT_TABLE; side++) {
+        const size_t launches = sides[side].count;
+        fprintf(output.stream, "%c, %zu launch%s: ", 'A' + side, launches,
+                launches == 1 ? "" : "es");
+        opal_write_text(output.stream, operands[side], settings->format);
+        fputs(side == 0 ? "\n" : "\n\n", output.stream);
+    }
+    if (settings->format == OPAL_FORMAT_JSON) {
+        result_write(output.stream, result);
+    } else {
+        table_write(output.stream, TABLE_OF(comparison_row_record, result->comparison.results),
+                    settings->format);
+    }
+    return command_commit(&output);
 }
 
 static int judge(const struct settings *settings, char *const operands[2],
-                 json_object *const sides[2])
+                 const result_list sides[2])
 {
-    size_t unmatched = 0;
-    size_t slower = 0;
-    struct compare_rules rules = settings->rules;
-    const json_object *unfinished = NULL;
+    struct comparison_rules rules = settings->rules;
+    const char *unfinished = NULL;
     for (int side = 0; side < 2; side++) {
-        for (size_t i = 0; i < opal_json_length(sides[side]); i++) {
-            const json_object *launch = opal_json_at(sides[side], i);
-            rules.tick_s =
-                fmax(rules.tick_s, opal_json_amount(opal_json_get(launch, "clock"), "tick_s"));
-            unfinished = bench_is_unfinished(launch) ? launch : unfinished;
+        LIST_EACH (launch, sides[side]) {
+            rules.tick_s = fmax(rules.tick_s, launch->origin.clock.tick_s);
+            unfinished = launch->bench.complete == FLAG_NO ? launch->origin.file : unfinished;
         }
     }
-    json_object *rows = compare_launches(sides[0], sides[1], &rules, &unmatched);
-    const size_t count = opal_json_length(rows);
-    for (size_t i = 0; i < count; i++) {
-        slower += strcmp(opal_json_text(opal_json_at(rows, i), "verdict"), "slower") == 0;
+    struct result result;
+    if (settings->format == OPAL_FORMAT_JSON) {
+        host_begin_result(&result, RESULT_COMPARISON, NULL, command_line);
+    } else {
+        result_clear(&result, RESULT_COMPARISON);
     }
-    struct opal_output output;
-    int status = count > 0
-                     ? command_open(&output, settings->output)
-                     : command_fail("A and B have no collective, size and rank count in common");
-    if (count > 0 && status == COMMAND_OK) {
-        write_comparison(output.stream, rows, operands, sides, settings->format);
-        status = command_commit(&output);
+    const size_t unmatched = comparison_make(sides, &rules, &result.comparison);
+    const size_t count = result.comparison.results.count;
+    size_t slower = 0;
+    LIST_EACH (row, result.comparison.results) {
+        slower += strcmp(row->verdict, COMPARISON_SLOWER) == 0;
     }
-    json_object_put(rows);
+    const int status = write_comparison(settings, &result, operands, sides);
+    result_free(&result);
     if (status != COMMAND_OK) {
         return status;
     }
     if (unfinished != NULL) {
-        command_note("%s is from a run that did not finish", opal_json_text(unfinished, "file"));
+        command_note("%s is from a run that did not finish", unfinished);
         if (settings->fails_if_slower) {
             return COMMAND_FAILED;
         }
@@ -132,7 +125,7 @@ static int judge(const struct settings *settings, char *const operands[2],
     if (unmatched > 0) {
         command_note("%zu rows that only one side has are left out", unmatched);
     }
-    if (opal_json_length(sides[0]) == 1 || opal_json_length(sides[1]) == 1) {
+    if (sides[0].count == 1 || sides[1].count == 1) {
         command_note("one launch cannot show how launches vary, so a --spread of %g%% is assumed",
                      100 * settings->rules.assumed_spread);
     }
@@ -171,15 +164,15 @@ static int run(int argc, char **argv)
     const bool is_saved[] = {compare_names_files(argv[optind]),
                              compare_names_files(argv[optind + 1])};
     settings.rules.in_turns = !is_saved[0] && !is_saved[1];
-    json_object *const sides[] = {json_object_new_array(), json_object_new_array()};
+    result_list sides[2] = {0};
     status = gather_launches(argv + optind, is_saved, settings.launches, sides);
     status = status == COMMAND_OK ? judge(&settings, argv + optind, sides) : status;
-    json_object_put(sides[0]);
-    json_object_put(sides[1]);
+    result_free_list(&sides[0]);
+    result_free_list(&sides[1]);
     return status;
 }
 
-const struct command command_compare = {
+const struct command subcommand_compare = {
     "compare",
     "say whether one bench command is faster than another",
     "Usage: wtime compare [OPTION...] A B\n"

@@ -1,4 +1,5 @@
-/* Where the launches of a comparison come from: a command, or saved files. */
+#include "tools/command/compare_sides.h"
+
 #include <errno.h>
 #include <glob.h>
 #include <stdlib.h>
@@ -9,7 +10,7 @@
 #include <unistd.h>
 
 #include "tools/command/command.h"
-#include "tools/command/compare.h"
+#include "tools/result/parse.h"
 #include "tools/result/read.h"
 
 static bool is_data_file(const char *path)
@@ -27,26 +28,24 @@ bool compare_names_files(const char *operand)
     return is_data_file(operand) || (is_one_word && dot != NULL && strcasecmp(dot, ".json") == 0);
 }
 
-static int add_launch(json_object *launches, json_object *result, const char *source,
-                      const struct opal_problem *problem)
+static int add_launch(result_list *launches, const struct result *result)
 {
-    if (result == NULL) {
-        return command_fail("%s: %s", source, problem->text);
-    }
-    opal_json_set_text(result, "file", source);
-    json_object_array_add(launches, result);
-    return strcmp(opal_json_text(result, "kind"), "bench") == 0
+    *LIST_ADD(*launches) = *result;
+    return result->kind == RESULT_BENCH
                ? COMMAND_OK
-               : command_fail("%s: it is a profile, not a bench result", source);
+               : command_fail("%s: its kind is %s, not bench", result->origin.file,
+                              result_types[result->kind].name);
 }
 
-static int load_file(const char *path, json_object *launches)
+static int load_file(const char *path, result_list *launches)
 {
-    struct opal_problem problem;
-    return add_launch(launches, opal_result_read(path, &problem), path, &problem);
+    struct problem problem;
+    struct result result;
+    return result_read(path, &result, &problem) ? add_launch(launches, &result)
+                                                : command_fail("%s: %s", path, problem.text);
 }
 
-int compare_load(const char *pattern, json_object *launches)
+int compare_load(const char *pattern, result_list *launches)
 {
     glob_t found;
     if (access(pattern, F_OK) == 0 || glob(pattern, 0, NULL, &found) != 0) {
@@ -61,42 +60,50 @@ int compare_load(const char *pattern, json_object *launches)
 }
 
 /* Launchers and job scripts print lines of their own, before the result and after it. */
-static json_object *find_result(char *output, struct opal_problem *problem)
+static int take_result(char *output, const char *command, result_list *launches)
 {
+    struct problem problem;
+    struct result result;
     char *start = strstr(output, "{\n  \"format\"");
     char *end = start != NULL ? strstr(start, "\n}\n") : NULL;
     if (end == NULL) {
-        snprintf(problem->text, sizeof problem->text,
-                 "it printed no result; a command must end in 'wtime bench' and its arguments");
-        return NULL;
+        return command_fail(
+            "%s: it printed no result; a command must end in 'wtime bench' and its arguments",
+            command);
     }
     end[2] = '\0';
-    return opal_result_parse(start, strlen(start), problem);
+    if (!result_parse(start, strlen(start), &result, &problem)) {
+        return command_fail("%s: %s", command, problem.text);
+    }
+    result.origin.file = memory_copy_text(command);
+    return add_launch(launches, &result);
 }
 
-int compare_launch(const char *command, json_object *launches)
+int compare_launch(const char *command, result_list *launches)
 {
-    static const char ending[] = " --format json -o - </dev/null";
     size_t length = strlen(command);
     while (length > 0 && strchr(" \t\r\n;", command[length - 1]) != NULL) {
         length--;
     }
-    char *line = command_allocate(length + sizeof ending, 1);
-    snprintf(line, length + sizeof ending, "%.*s%s", (int)length, command, ending);
+    char *line = memory_format("%.*s --format json -o - </dev/null", (int)length, command);
     FILE *pipe = popen(line, "r");
     free(line);
     if (pipe == NULL) {
         return command_fail("cannot start '%s': %s", command, strerror(errno));
     }
-    struct opal_problem problem;
+    struct problem problem;
     size_t size = 0;
-    char *output = opal_result_slurp(pipe, &size, &problem);
+    char *output = result_read_bytes(pipe, &size, &problem);
     const int ended = pclose(pipe);
-    const int status =
-        ended != 0 ? command_fail("'%s' failed with status %d", command,
-                                  WIFEXITED(ended) ? WEXITSTATUS(ended) : 128 + WTERMSIG(ended))
-                   : add_launch(launches, output != NULL ? find_result(output, &problem) : NULL,
-                                command, &problem);
+    int status = COMMAND_FAILED;
+    if (ended != 0) {
+        command_fail("'%s' failed with status %d", command,
+                     WIFEXITED(ended) ? WEXITSTATUS(ended) : 128 + WTERMSIG(ended));
+    } else if (output == NULL) {
+        command_fail("%s: %s", command, problem.text);
+    } else {
+        status = take_result(output, command, launches);
+    }
     free(output);
     return status;
 }

@@ -1,13 +1,14 @@
-/* The measurements behind `wtime info`. */
+/* The steps of `wtime info` that are the same with and without a launcher. Both return a command
+ * status. */
 #ifndef TOOLS_COMMAND_INFO_H
 #define TOOLS_COMMAND_INFO_H
 
-#include "tools/result/json.h"
+#include "opal/text/escape.h"
+#include "tools/result/result.h"
 
-/* Adds "clocks": the cost and the observed resolution of each clock on this host. */
-void info_compare_clocks(json_object *info);
+int info_parse(int argc, char **argv, enum opal_format *format);
 
-/* Adds "self_check": our clock against the system's. False if it failed. */
-bool info_check_clock(json_object *info);
+/* Measures this host's clocks, adds them to the result, prints it and frees it. */
+int info_finish(struct result *result, enum opal_format format);
 
 #endif

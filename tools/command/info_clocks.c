@@ -1,3 +1,5 @@
+#include "tools/command/info_clocks.h"
+
 #include <math.h>
 #include <sys/time.h>
 #include <time.h>
@@ -6,7 +8,6 @@
 #include "opal/clock/step.h"
 #include "opal/clock/system.h"
 #include "opal/wtime.h"
-#include "tools/command/info.h"
 
 enum {
     ROUNDS = 15,
@@ -61,7 +62,7 @@ static int64_t time_of_day_ns(void)
     }
 CLOCKS(DEFINE_READERS)
 
-static void add_clock(json_object *clocks, const char *name, void (*repeat)(void),
+static void add_clock(struct info *info, const char *name, void (*repeat)(void),
                       int64_t (*read_ns)(void))
 {
     double best_s = INFINITY;
@@ -71,23 +72,19 @@ static void add_clock(json_object *clocks, const char *name, void (*repeat)(void
         best_s = fmin(best_s, wtime_now() - start_s);
     }
     const int64_t step_ns = opal_observed_step_ns(read_ns);
-    json_object *row = opal_json_add_row(clocks);
-    opal_json_set_text(row, "name", name);
-    opal_json_set_number(row, "cost_s", best_s / READS_PER_ROUND);
-    opal_json_set_number(row, "resolution_s", step_ns > 0 ? opal_seconds_from_ns(step_ns) : NAN);
+    *LIST_ADD(info->clocks) =
+        (struct info_clock){.name = memory_copy_text(name),
+                            .cost_s = best_s / READS_PER_ROUND,
+                            .resolution_s = step_ns > 0 ? opal_seconds_from_ns(step_ns) : NAN};
 }
 
-void info_compare_clocks(json_object *info)
+void info_compare_clocks(struct info *info)
 {
-    json_object *clocks = opal_json_add_array(info, "clocks");
-#define ADD_CLOCK(id, name, call, ns_per_unit)                                                     \
-    add_clock(clocks, name, repeat_##id, nanoseconds_##id);
+#define ADD_CLOCK(id, name, call, ns_per_unit) add_clock(info, name, repeat_##id, nanoseconds_##id);
     CLOCKS(ADD_CLOCK)
-    opal_json_set_number(opal_json_get(info, "clock"), "cost_s",
-                         opal_json_number(opal_json_at(clocks, 0), "cost_s"));
 }
 
-bool info_check_clock(json_object *info)
+struct info_check info_check_clock(void)
 {
     wtime_clock_info clock;
     wtime_clock_query(&clock);
@@ -107,12 +104,8 @@ bool info_check_clock(json_object *info)
         previous_ns = ours_ns;
         before_ns = after_ns;
     }
-    const bool passed = backward_steps == 0 && worst_ns <= CHECK_LIMIT_NS;
-    json_object *check = json_object_new_object();
-    opal_json_set_flag(check, "passed", passed);
-    opal_json_set_number(check, "reads", reads);
-    opal_json_set_number(check, "backward_steps", backward_steps);
-    opal_json_set_number(check, "worst_deviation_s", opal_seconds_from_ns(worst_ns));
-    json_object_object_add(info, "self_check", check);
-    return passed;
+    return (struct info_check){.passed = flag_of(backward_steps == 0 && worst_ns <= CHECK_LIMIT_NS),
+                               .reads = reads,
+                               .backward_steps = backward_steps,
+                               .worst_deviation_s = opal_seconds_from_ns(worst_ns)};
 }

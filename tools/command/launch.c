@@ -1,29 +1,17 @@
 #include "tools/command/launch.h"
 
-#include <dlfcn.h>
 #include <errno.h>
+#include <limits.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "opal/process/runtime.h"
+#include "opal/text/units.h"
 #include "tools/command/command.h"
-
-int launch_prepend(const char *variable, const char *entry)
-{
-    const char *old = getenv(variable);
-    char *value = NULL;
-    if (old == NULL || *old == '\0') {
-        return setenv(variable, entry, 1);
-    }
-    if (asprintf(&value, "%s:%s", entry, old) < 0) {
-        return -1;
-    }
-    const int status = setenv(variable, value, 1);
-    free(value);
-    return status;
-}
+#include "tools/command/parts.h"
+#include "tools/command/preload.h"
 
 static bool is_program(const char *path)
 {
@@ -59,35 +47,61 @@ static const char *find_obstacle(const char *path)
     return S_ISREG(status.st_mode) ? preload_obstacle(path) : NULL;
 }
 
-/* The libraries are wherever the libwtime of this very process is. */
-static int arrange(const char *extra)
+/* Open MPI's mpirun tells each rank what the job's commands are. If there is one and it is this,
+ * the ranks need no roll call to know that all take part. */
+static bool is_command_of_every_rank(void)
 {
-    Dl_info library;
-    Dl_info command;
+    const char *commands = getenv("OMPI_NUM_APP_CTX");
+    const char *name = getenv("OMPI_COMMAND");
+    const char *rest = getenv("OMPI_ARGV");
+    if (commands == NULL || strcmp(commands, "1") != 0 || name == NULL ||
+        strcmp(name, "wtime") != 0 || rest == NULL || getenv("WTIME_PID") != NULL) {
+        return false;
+    }
+    for (char **word = command_line + 1; *word != NULL; word++) {
+        const size_t length = strlen(*word);
+        if (strncmp(rest, *word, length) != 0) {
+            return false;
+        }
+        rest += length + (rest[length] == ' ');
+    }
+    return *rest == '\0';
+}
+
+static int arrange(const char *tool)
+{
     char folder[PATH_MAX];
-    if (!dladdr(wtime_runtime(), &library) || !dladdr(&command_current, &command) ||
-        library.dli_fbase == command.dli_fbase || realpath(library.dli_fname, folder) == NULL) {
+    const char *name = parts_find_library(folder);
+    if (name == NULL) {
         return command_fail("this build has no shared libwtime to preload");
     }
-    char *name = strrchr(folder, '/');
-    *name++ = '\0';
     if (strpbrk(folder, ":;") != NULL) {
         return command_fail("cannot preload from %s: the loader splits paths at : and ;", folder);
     }
-    return preload_arrange(folder, name, extra);
+    /* A wrapper script may go elsewhere before it starts the program. */
+    char here[PATH_MAX];
+    setenv("WTIME_FOLDER", getcwd(here, sizeof here) != NULL ? here : "", 1);
+    /* So that the libraries can tell the program from the helpers that it starts. */
+    setenv("WTIME_PID", opal_exact(getpid()).text, 1);
+    return preload_arrange(folder, name, tool);
 }
 
-int launch_program(char **arguments, const char *extra)
+int launch_program(char **arguments, const char *tool)
 {
     if (arguments[0] == NULL) {
         return command_misuse("name the program to run");
     }
-    const int status = arrange(extra);
+    char path[PATH_MAX];
+    char program[PATH_MAX];
+    find_program(arguments[0], path);
+    unsetenv("WTIME_EVERY_RANK_RUNS");
+    if (is_command_of_every_rank() && realpath(path, program) != NULL) {
+        setenv("WTIME_EVERY_RANK_RUNS", program, 1);
+    }
+    const int status = arrange(tool);
     if (status != COMMAND_OK) {
         return status;
     }
-    char path[PATH_MAX];
-    find_program(arguments[0], path);
     const char *obstacle = find_obstacle(path);
     if (obstacle != NULL) {
         command_note("%s cannot take a preload, because %s; it runs without wtime", arguments[0],

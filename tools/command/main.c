@@ -1,31 +1,22 @@
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "config.h"
 #include "opal/clock/fast.h"
-#include "tools/command/command.h"
+#include "tools/command/subcommands.h"
 
-#if !HAS_MPI
-static int refuse_without_mpi(int argc, char **argv)
-{
-    (void)argc;
-    (void)argv;
-    return command_fail("this build has no MPI; configure's summary says why");
-}
-
-const struct command command_bench = {"bench", "(left out: it needs an MPI)", "",
-                                      refuse_without_mpi};
-#endif
-
-static const struct command *const commands[] = {&command_info,    &command_run,
-                                                 &command_bench,   &command_compare,
-                                                 &command_profile, &command_report};
+static const struct command *const commands[] = {
+    &subcommand_info,    &subcommand_run,    &subcommand_bench, &subcommand_compare,
+    &subcommand_profile, &subcommand_report, &subcommand_finish};
 
 static void print_help(FILE *stream)
 {
     fputs("Usage: wtime COMMAND [OPTION...]\n\nA wall clock for MPI programs.\n\n", stream);
     for (size_t i = 0; i < OPAL_COUNT_OF(commands); i++) {
-        fprintf(stream, "  %-9s%s\n", commands[i]->name, commands[i]->summary);
+        if (commands[i]->summary != NULL) {
+            fprintf(stream, "  %-9s%s\n", commands[i]->name, commands[i]->summary);
+        }
     }
     fputs("\n'wtime COMMAND --help' has the options and an example.\n", stream);
 }
@@ -40,7 +31,7 @@ static const struct command *find_command(const char *name)
     return NULL;
 }
 
-static int dispatch(int argc, char **argv)
+int main(int argc, char **argv)
 {
     if (argc < 2) {
         print_help(stderr);
@@ -48,7 +39,7 @@ static int dispatch(int argc, char **argv)
     }
     if (strcmp(argv[1], "--version") == 0) {
         puts(PACKAGE_STRING);
-        return COMMAND_OK;
+        return command_flush();
     }
     if (strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-h") == 0 ||
         strcmp(argv[1], "help") == 0) {
@@ -58,7 +49,7 @@ static int dispatch(int argc, char **argv)
         } else {
             print_help(stdout);
         }
-        return COMMAND_OK;
+        return command_flush();
     }
     command_current = find_command(argv[1]);
     if (command_current == NULL) {
@@ -70,18 +61,5 @@ static int dispatch(int argc, char **argv)
         command_note("WTIME_CLOCK takes auto or system, not '%s'", setting);
         return COMMAND_MISUSED;
     }
-    return command_current->run(argc - 1, argv + 1);
-}
-
-int main(int argc, char **argv)
-{
-    /* Whole lines, so that the messages of several ranks do not mix. */
-    setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
-    /* A copy, because getopt_long reorders argv. */
-    command_line = command_allocate((size_t)argc + 1, sizeof *command_line);
-    memcpy(command_line, argv, (size_t)argc * sizeof *argv);
-    const int status = dispatch(argc, argv);
-    free(command_line);
-    struct opal_output standard_output = {.stream = stdout};
-    return status == COMMAND_OK ? command_commit(&standard_output) : status;
+    return command_run(command_current, command_current->run, argc, argv);
 }

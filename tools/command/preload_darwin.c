@@ -1,20 +1,25 @@
+#include "tools/command/preload.h"
+
 #include <errno.h>
+#include <limits.h>
+#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "tools/command/command.h"
-#include "tools/command/launch.h"
+#include "tools/command/environment.h"
 
 /* The inserted library brings libwtime with it. There are no others on this system. */
-int preload_arrange(const char *folder, const char *name, const char *extra)
+int preload_arrange(const char *folder, const char *name, const char *tool)
 {
     (void)name;
-    (void)extra;
+    (void)tool;
     char path[2 * PATH_MAX];
     snprintf(path, sizeof path, "%s/libwtime_interpose.dylib", folder);
-    if (access(path, R_OK) != 0 || launch_prepend("DYLD_INSERT_LIBRARIES", path) != 0) {
+    if (access(path, R_OK) != 0) {
         return command_fail("cannot insert %s: %s", path, strerror(errno));
     }
+    environment_prepend("DYLD_INSERT_LIBRARIES", path);
     return COMMAND_OK;
 }
 

@@ -1,13 +1,13 @@
 /* wtime profile. Its options reach libwtime_profile through the environment. */
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "config.h"
 #include "mpi/job/limits.h"
-#include "opal/text/units.h"
-#include "tools/command/command.h"
+#include "tools/command/files.h"
 #include "tools/command/launch.h"
+#include "tools/command/options.h"
+#include "tools/command/subcommands.h"
 
 static int pass_on(int status, const char *variable, const char *value)
 {
@@ -20,7 +20,7 @@ static int take_option(int option, const char *value, void *unused)
 {
     (void)unused;
     int64_t count = 0;
-    const bool is_file = *value != '\0' && strcmp(value, "-") != 0;
+    const bool is_file = value != NULL && *value != '\0' && strcmp(value, "-") != 0;
     switch (option) {
     case 'o':
         return pass_on(command_accept(is_file, "-o", "a file's name", value),
@@ -32,6 +32,12 @@ static int take_option(int option, const char *value, void *unused)
         return pass_on(
             command_parse_count("--timeline-events", value, 1, PROFILE_MAX_TIMELINE_EVENTS, &count),
             "WTIME_PROFILE_EVENTS", value);
+    case 'l':
+        return pass_on(command_parse_label(value), "WTIME_PROFILE_LABEL", value);
+    case 'q':
+        return pass_on(COMMAND_CONTINUE, "WTIME_PROFILE_QUIET", "1");
+    case 'a':
+        return pass_on(COMMAND_CONTINUE, "WTIME_ALL_RANKS", "always");
     default:
         return pass_on(command_parse_count("--depth", value, 1, PROFILE_MAX_DEPTH, &count),
                        "WTIME_PROFILE_DEPTH", value);
@@ -44,9 +50,12 @@ static int run(int argc, char **argv)
                                           {"timeline", required_argument, NULL, 't'},
                                           {"timeline-events", required_argument, NULL, 'e'},
                                           {"depth", required_argument, NULL, 'd'},
+                                          {"label", required_argument, NULL, 'l'},
+                                          {"quiet", no_argument, NULL, 'q'},
+                                          {"all-ranks", no_argument, NULL, 'a'},
                                           {"help", no_argument, NULL, 'h'},
                                           {NULL, 0, NULL, 0}};
-    static const struct command_options options = {"+:o:h", words, take_option};
+    static const struct command_options options = {"+:o:qh", words, take_option};
     const int status = command_parse(argc, argv, &options, NULL);
     if (status != COMMAND_CONTINUE) {
         return status;
@@ -57,22 +66,26 @@ static int run(int argc, char **argv)
     }
     for (size_t i = 0; i < OPAL_COUNT_OF(files); i++) {
         enum opal_format format = OPAL_FORMAT_JSON;
-        if (command_format_of(files[i], "json", &format) != COMMAND_CONTINUE) {
+        char path[PATH_MAX];
+        if (files[i] == NULL) {
+            continue;
+        }
+        if (command_take_output(files[i], path) != COMMAND_CONTINUE ||
+            command_format_of(path, "json", &format) != COMMAND_CONTINUE) {
             return COMMAND_MISUSED;
         }
         for (int word = optind; word < argc; word++) {
-            if (command_is_same_file(argv[word], files[i])) {
+            if (command_is_same_file(argv[word], path)) {
                 return command_misuse("%s is the program or its argument, and would be overwritten",
-                                      files[i]);
+                                      path);
             }
         }
     }
-    setenv("WTIME_PROFILE_PID", opal_exact(getpid()).text, 1);
-    return HAS_PROFILE ? launch_program(argv + optind, "libwtime_profile")
-                       : command_fail("this build has no profiler; configure's summary says why");
+    return HAS_FRONTS ? launch_program(argv + optind, "libwtime_profile")
+                      : command_fail("this build has no profiler; configure's summary says why");
 }
 
-const struct command command_profile = {
+const struct command subcommand_profile = {
     "profile",
     "run a program, and find who waits for whom in its MPI calls",
     "Usage: mpirun -np N wtime profile [OPTION...] PROGRAM [ARGUMENT...]\n"
@@ -80,7 +93,12 @@ const struct command command_profile = {
     "Becomes PROGRAM. At MPI_Finalize, prints a summary on standard error and\n"
     "writes a file for 'wtime report'. Compile with -g to get file names and lines.\n"
     "\n"
-    "  -o FILE              the profile (wtime-PROGRAM-DATE-TIME-PID.json)\n"
+    "  -o FILE              the profile (wtime-PROGRAM-DATE-TIME-PID.json); %j is the\n"
+    "                       job's id, and so on as in sbatch\n"
+    "  --label TEXT         a note to keep with the profile\n"
+    "  --quiet              print no summary\n"
+    "  --all-ranks          promise that every rank runs this command, for hosts that\n"
+    "                       share no folder\n"
     "  --depth N            tell call sites apart by N frames (1; at most 32)\n"
     "  --timeline FILE      also write every call and region, for Perfetto\n"
     "  --timeline-events N  keep at most N of them a rank (200000; fewer past 5 ranks)\n"

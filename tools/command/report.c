@@ -1,13 +1,17 @@
 /* wtime report */
-#include <stdint.h>
 #include <string.h>
-#include <strings.h>
 
 #include "tools/analysis/merge.h"
-#include "tools/command/command.h"
+#include "tools/command/files.h"
+#include "tools/command/options.h"
+#include "tools/command/subcommands.h"
 #include "tools/report/bench_table.h"
+#include "tools/report/info_table.h"
 #include "tools/report/page.h"
+#include "tools/report/page_bench.h"
+#include "tools/report/page_profile.h"
 #include "tools/report/summary.h"
+#include "tools/report/table.h"
 #include "tools/result/read.h"
 
 #define FORMATS "table, csv or html"
@@ -16,15 +20,16 @@ struct settings {
     enum opal_format format;
     bool has_format;
     const char *output;
-    const struct profile_section *section; /* null for all */
+    char path[PATH_MAX];
+    enum section section; /* SECTIONS for all */
 };
 
-/* The parts of one job are merged as they are read, so that only one is in memory at a time. */
+/* The files of one job's ranks are merged as they are read, so only one is in memory at a time. */
 struct inputs {
-    json_object *benches;
-    json_object *profiles;
-    json_object *job; /* the result that the parts will fill */
-    struct profile_merge merge;
+    result_list benches; /* shown together */
+    result_list others;  /* shown one after another */
+    struct result job;
+    struct merge merge;
     struct opal_map ranks_seen;
 };
 
@@ -32,134 +37,137 @@ static int take_option(int option, const char *value, void *data)
 {
     struct settings *settings = data;
     if (option == 'o') {
-        settings->output = value;
-        return COMMAND_CONTINUE;
+        settings->output = settings->path;
+        return command_take_output(value, settings->path);
     }
     if (option == 'f') {
         settings->has_format = true;
         return command_parse_format(value, FORMATS, &settings->format);
     }
-    for (settings->section = profile_sections; settings->section->key != NULL;
-         settings->section++) {
-        if (strcasecmp(value, settings->section->key) == 0) {
-            return COMMAND_CONTINUE;
-        }
-    }
-    return command_accept(false, "--section", "calls, sites, ranks, regions, blame or ends", value);
+    settings->section = section_named(value);
+    return command_accept(settings->section != SECTIONS, "--section",
+                          "calls, sites, ranks, regions, blame or ends", value);
 }
 
-static bool is_same_job(const json_object *a, const json_object *b)
+static bool is_same_job(const struct profile *a, const struct profile *b)
 {
-    return strcmp(opal_json_text(a, "job"), opal_json_text(b, "job")) == 0 &&
-           opal_json_amount(a, "size") == opal_json_amount(b, "size");
+    return strcmp(or_empty(a->job), or_empty(b->job)) == 0 && or_zero(a->size) == or_zero(b->size);
 }
 
-static int add_part(struct inputs *inputs, const json_object *part, const char *path)
+static int add_part(struct inputs *inputs, const struct result *part)
 {
-    static const char *const shared[] = {"file", "date", "command", "mpi_library",
-                                         "host", "job",  "size",    NULL};
-    const json_object *ranks = opal_json_get(part, "ranks");
-    const double rank = opal_json_amount(opal_json_at(ranks, 0), "rank");
-    if (inputs->job == NULL) {
-        inputs->job = opal_json_add_row(inputs->profiles);
-        opal_json_copy(inputs->job, part, shared);
-    }
-    if (opal_json_length(ranks) != 1) {
+    const char *path = part->origin.file;
+    if (part->profile.ranks.count != 1) {
         return command_fail("%s: it is marked as one rank's part, but has %zu", path,
-                            opal_json_length(ranks));
+                            part->profile.ranks.count);
     }
-    if (!is_same_job(inputs->job, part)) {
+    const uint64_t rank = (uint64_t)part->profile.ranks.items[0].rank;
+    if (inputs->ranks_seen.count == 0) {
+        record_copy(&origin_record, &inputs->job.origin, &part->origin);
+    } else if (!is_same_job(&inputs->job.profile, &part->profile)) {
         return command_fail("%s and %s are from different runs; report them apart",
-                            opal_json_text(inputs->job, "file"), path);
+                            inputs->job.origin.file, path);
     }
-    if (opal_map_find(&inputs->ranks_seen, 0, (uint64_t)rank) != NULL) {
-        return command_fail("%s: rank %.0f has been given already", path, rank);
+    if (opal_map_find(&inputs->ranks_seen, 0, rank) != NULL) {
+        return command_fail("%s: rank %d has been given already", path, (int)rank);
     }
-    opal_map_add(&inputs->ranks_seen, 0, (uint64_t)rank, 1, NULL);
-    profile_merge_add(&inputs->merge, part);
+    memory_checked(opal_map_add(&inputs->ranks_seen, 0, rank, 1, NULL));
+    merge_add(&inputs->merge, &part->profile);
     return COMMAND_OK;
 }
 
 static int add_file(struct inputs *inputs, const char *path, const struct settings *settings)
 {
-    struct opal_problem problem;
+    struct problem problem;
+    struct result result;
     if (command_is_same_file(path, settings->output)) {
         return command_misuse("-o would overwrite the result in %s", path);
     }
-    json_object *result = opal_result_read(path, &problem);
-    if (result == NULL) {
+    if (!result_read(path, &result, &problem)) {
         return command_fail("%s: %s", path, problem.text);
     }
-    int status = COMMAND_OK;
-    opal_json_set_text(result, "file", path);
-    if (strcmp(opal_json_text(result, "kind"), "bench") == 0) {
-        json_object_array_add(inputs->benches, json_object_get(result));
-        if (bench_is_unfinished(result)) {
-            command_note("%s is from a run that did not finish", path);
-        }
-    } else if (opal_json_flag(result, "part")) {
-        status = add_part(inputs, result, path);
-    } else {
-        json_object_array_add(inputs->profiles, json_object_get(result));
+    if (result.kind == RESULT_PROFILE && result.profile.part == FLAG_YES) {
+        const int status = add_part(inputs, &result);
+        result_free(&result);
+        return status;
     }
-    json_object_put(result);
-    return status;
+    if (result.kind == RESULT_BENCH && result.bench.complete == FLAG_NO) {
+        command_note("%s is from a run that did not finish", path);
+    }
+    result_list *list = result.kind == RESULT_BENCH ? &inputs->benches : &inputs->others;
+    *LIST_ADD(*list) = result;
+    return COMMAND_OK;
 }
 
-static void write_profile(FILE *stream, const json_object *profile, const struct settings *settings)
+static void write_profile(FILE *stream, const struct result *result,
+                          const struct settings *settings)
 {
-    if (settings->section != NULL) {
-        profile_write_section(stream, profile, settings->section, SIZE_MAX, settings->format);
+    if (settings->section != SECTIONS || settings->format == OPAL_FORMAT_CSV) {
+        section_write(stream, &result->profile,
+                      settings->section != SECTIONS ? settings->section : SECTION_CALLS,
+                      SECTION_WHOLE, settings->format);
     } else if (settings->format == OPAL_FORMAT_HTML) {
-        page_profile(stream, profile);
+        page_profile(stream, result);
     } else {
-        profile_write_summary(stream, profile, true);
+        summary_write(stream, result, SECTION_LONG);
+    }
+}
+
+static void write_one(FILE *stream, const struct result *result, const struct settings *settings)
+{
+    if (result->kind == RESULT_PROFILE) {
+        write_profile(stream, result, settings);
+        return;
+    }
+    if (settings->format == OPAL_FORMAT_HTML) {
+        page_origin(stream, &result->origin);
+    }
+    if (result->kind == RESULT_INFO) {
+        info_write_tables(stream, result, settings->format);
+    } else {
+        table_write(stream, TABLE_OF(comparison_row_record, result->comparison.results),
+                    settings->format);
     }
 }
 
 static void write_report(FILE *stream, const struct inputs *inputs, const struct settings *settings)
 {
-    const size_t benches = opal_json_length(inputs->benches);
-    const size_t profiles = opal_json_length(inputs->profiles);
     const bool is_html = settings->format == OPAL_FORMAT_HTML;
+    const bool names_files = !is_html && inputs->others.count + inputs->benches.count > 1;
     if (is_html) {
         page_begin(stream);
     }
-    for (size_t i = 0; i < profiles; i++) {
-        const json_object *profile = opal_json_at(inputs->profiles, i);
-        const bool is_one_of_several = !is_html && profiles + benches > 1;
-        opal_write_text(stream, is_one_of_several ? opal_json_text(profile, "file") : "",
-                        OPAL_FORMAT_TABLE);
-        fputs(is_one_of_several ? ":\n" : "", stream);
-        write_profile(stream, profile, settings);
-        fputs(is_one_of_several ? "\n" : "", stream);
+    LIST_EACH (result, inputs->others) {
+        opal_write_text(stream, names_files ? result->origin.file : "", OPAL_FORMAT_TABLE);
+        fputs(names_files ? ":\n" : "", stream);
+        write_one(stream, result, settings);
+        fputs(names_files ? "\n" : "", stream);
     }
-    if (benches > 0 && is_html) {
-        page_bench(stream, inputs->benches);
-    } else if (benches > 0) {
-        json_object *rows = bench_rows_of(inputs->benches);
-        bench_write_table(stream, rows, benches > 1, settings->format);
-        json_object_put(rows);
+    if (inputs->benches.count > 0 && is_html) {
+        page_bench(stream, &inputs->benches);
+    } else if (inputs->benches.count > 0) {
+        bench_row_list rows = bench_rows_of(&inputs->benches);
+        bench_write_table(stream, &rows, inputs->benches.count > 1, settings->format);
+        record_free_list(&bench_row_record, &rows.any);
     }
     if (is_html) {
         page_end(stream);
     }
 }
 
-static int report(struct inputs *inputs, struct settings *settings)
+static int report(const struct inputs *inputs, const struct settings *settings)
 {
-    const size_t benches = opal_json_length(inputs->benches);
-    const size_t profiles = opal_json_length(inputs->profiles);
+    bool has_profile = false;
     struct opal_output output;
-    if (settings->section != NULL && profiles == 0) {
+    LIST_EACH (result, inputs->others) {
+        has_profile = has_profile || result->kind == RESULT_PROFILE;
+    }
+    if (settings->section != SECTIONS && !has_profile) {
         return command_misuse("--section is for profiles");
     }
-    if (settings->format == OPAL_FORMAT_CSV && profiles > 0) {
-        if (profiles + benches > 1) {
-            return command_misuse(
-                "a CSV file holds one table: give one profile, or only bench results");
-        }
-        take_option('s', settings->section != NULL ? settings->section->key : "calls", settings);
+    if (settings->format == OPAL_FORMAT_CSV &&
+        inputs->others.count + (inputs->benches.count > 0) > 1) {
+        return command_misuse("a CSV file holds one table: give one result, or only bench results");
     }
     if (command_open(&output, settings->output) != COMMAND_OK) {
         return COMMAND_FAILED;
@@ -176,7 +184,7 @@ static int run(int argc, char **argv)
                                           {"help", no_argument, NULL, 'h'},
                                           {NULL, 0, NULL, 0}};
     static const struct command_options options = {":o:h", words, take_option};
-    struct settings settings = {.format = OPAL_FORMAT_TABLE};
+    struct settings settings = {.format = OPAL_FORMAT_TABLE, .section = SECTIONS};
     int status = command_parse(argc, argv, &options, &settings);
     if (status == COMMAND_CONTINUE && !settings.has_format) {
         status = command_format_of(settings.output, FORMATS, &settings.format);
@@ -185,25 +193,26 @@ static int run(int argc, char **argv)
         return status != COMMAND_CONTINUE ? status : command_misuse("name a result file");
     }
 
-    struct inputs inputs = {.benches = json_object_new_array(),
-                            .profiles = json_object_new_array()};
+    struct inputs inputs = {.merge.whole = &inputs.job.profile};
+    result_clear(&inputs.job, RESULT_PROFILE);
     status = COMMAND_OK;
     for (int i = optind; i < argc && status == COMMAND_OK; i++) {
         status = add_file(&inputs, argv[i], &settings);
     }
-    if (inputs.job != NULL) {
-        profile_merge_finish(&inputs.merge, inputs.job);
+    if (inputs.ranks_seen.count > 0) {
+        merge_finish(&inputs.merge);
+        *LIST_ADD(inputs.others) = inputs.job;
     }
     status = status == COMMAND_OK ? report(&inputs, &settings) : status;
     opal_map_free(&inputs.ranks_seen);
-    json_object_put(inputs.benches);
-    json_object_put(inputs.profiles);
+    result_free_list(&inputs.benches);
+    result_free_list(&inputs.others);
     return status;
 }
 
-const struct command command_report = {
+const struct command subcommand_report = {
     "report",
-    "show bench results and profiles as tables, CSV or a web page",
+    "show saved results as tables, CSV or a web page",
     "Usage: wtime report FILE.json... [OPTION...]\n"
     "\n"
     "Several bench results are shown together. The files that the ranks of a killed\n"

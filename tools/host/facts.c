@@ -10,27 +10,6 @@
 #include "opal/wtime.h"
 #include "tools/host/hypervisor.h"
 
-const struct opal_column opal_host_fact_list[] = {
-    {"name", "name", OPAL_TEXT},
-    {"cpu_vendor", "CPU vendor", OPAL_TEXT},
-    {"cpu_model_name", "CPU model name", OPAL_TEXT},
-    {"cpu_family", "CPU family", OPAL_COUNT},
-    {"cpu_model", "CPU model", OPAL_COUNT},
-    {"cpu_stepping", "CPU stepping", OPAL_COUNT},
-    {"cores", "cores", OPAL_COUNT},
-    {"threads", "hardware threads", OPAL_COUNT},
-    {"min_frequency_hz", "lowest frequency", OPAL_HERTZ},
-    {"max_frequency_hz", "highest frequency", OPAL_HERTZ},
-    {"memory_bytes", "memory", OPAL_BYTES},
-    {"os_name", "OS", OPAL_TEXT},
-    {"os_release", "OS release", OPAL_TEXT},
-    {"hypervisor", "under a hypervisor", OPAL_TEXT},
-    {"hypervisor_vendor", "hypervisor vendor", OPAL_TEXT},
-    {"clock_source", "kernel clock source", OPAL_TEXT},
-    {"counter_hz", "counter rate", OPAL_HERTZ},
-    {NULL, NULL, OPAL_TEXT},
-};
-
 /* hwloc puts a CPU's details on its package, or on the machine where it finds no packages. */
 static const char *detail(hwloc_topology_t topology, const char *name)
 {
@@ -80,34 +59,28 @@ static double lowest_frequency_hz(void)
     return hz;
 }
 
-static void add_hardware(json_object *facts, hwloc_topology_t topology)
+static void add_hardware(struct origin_host *facts, hwloc_topology_t topology)
 {
-    opal_json_set_text(facts, "name", detail(topology, "HostName"));
-    opal_json_set_text(facts, "cpu_vendor", detail(topology, "CPUVendor"));
-    opal_json_set_text(facts, "cpu_model_name", detail(topology, "CPUModel"));
-    opal_json_set_number(facts, "cpu_family", whole_number(detail(topology, "CPUFamilyNumber")));
-    opal_json_set_number(facts, "cpu_model", whole_number(detail(topology, "CPUModelNumber")));
-    opal_json_set_number(facts, "cpu_stepping", whole_number(detail(topology, "CPUStepping")));
-    opal_json_set_number(facts, "cores",
-                         if_positive(hwloc_get_nbobjs_by_type(topology, HWLOC_OBJ_CORE)));
-    opal_json_set_number(facts, "threads",
-                         if_positive(hwloc_get_nbobjs_by_type(topology, HWLOC_OBJ_PU)));
-    opal_json_set_number(facts, "max_frequency_hz", highest_frequency_hz(topology));
-    opal_json_set_number(facts, "memory_bytes",
-                         if_positive((double)hwloc_get_root_obj(topology)->total_memory));
-    opal_json_set_text(facts, "os_name", detail(topology, "OSName"));
-    opal_json_set_text(facts, "os_release", detail(topology, "OSRelease"));
+    facts->name = memory_copy_text(detail(topology, "HostName"));
+    facts->cpu_vendor = memory_copy_text(detail(topology, "CPUVendor"));
+    facts->cpu_model_name = memory_copy_text(detail(topology, "CPUModel"));
+    facts->cpu_family = whole_number(detail(topology, "CPUFamilyNumber"));
+    facts->cpu_model = whole_number(detail(topology, "CPUModelNumber"));
+    facts->cpu_stepping = whole_number(detail(topology, "CPUStepping"));
+    facts->cores = if_positive(hwloc_get_nbobjs_by_type(topology, HWLOC_OBJ_CORE));
+    facts->threads = if_positive(hwloc_get_nbobjs_by_type(topology, HWLOC_OBJ_PU));
+    facts->max_frequency_hz = highest_frequency_hz(topology);
+    facts->memory_bytes = if_positive((double)hwloc_get_root_obj(topology)->total_memory);
+    facts->os_name = memory_copy_text(detail(topology, "OSName"));
+    facts->os_release = memory_copy_text(detail(topology, "OSRelease"));
     if (hwloc_topology_is_thissystem(topology)) {
-        opal_json_set_number(facts, "min_frequency_hz", lowest_frequency_hz());
+        facts->min_frequency_hz = lowest_frequency_hz();
     }
 }
 
-json_object *opal_host_facts(void)
+void host_describe(struct origin_host *facts)
 {
-    json_object *facts = json_object_new_object();
-    for (const struct opal_column *fact = opal_host_fact_list; fact->key != NULL; fact++) {
-        json_object_object_add(facts, fact->key, NULL);
-    }
+    record_free(&origin_host_record, facts);
     hwloc_topology_t topology;
     if (hwloc_topology_init(&topology) == 0) {
         /* The whole host, not this job's share, and without moving the caller between cores. */
@@ -119,15 +92,30 @@ json_object *opal_host_facts(void)
         }
         hwloc_topology_destroy(topology);
     }
-    const struct opal_hypervisor hypervisor = opal_hypervisor_find();
+    const struct host_hypervisor hypervisor = host_hypervisor_find();
     if (hypervisor.known) {
-        opal_json_set_flag(facts, "hypervisor", hypervisor.present);
+        facts->hypervisor = flag_of(hypervisor.present);
     }
-    opal_json_set_text(facts, "hypervisor_vendor", *hypervisor.vendor ? hypervisor.vendor : NULL);
+    facts->hypervisor_vendor = memory_copy_text(*hypervisor.vendor ? hypervisor.vendor : NULL);
     char source[OPAL_SOURCE_NAME_SIZE];
-    opal_json_set_text(facts, "clock_source", opal_kernel_source(source) ? source : NULL);
+    facts->clock_source = memory_copy_text(opal_kernel_source(source) ? source : NULL);
     if (strcmp(OPAL_COUNTER_NAME, "none") != 0) {
-        opal_json_set_number(facts, "counter_hz", wtime_cycles_per_second());
+        facts->counter_hz = wtime_cycles_per_second();
     }
-    return facts;
+}
+
+double host_cache_bytes(void)
+{
+    double bytes = 0;
+    hwloc_topology_t topology;
+    hwloc_topology_init(&topology);
+    hwloc_topology_set_flags(topology, HWLOC_TOPOLOGY_FLAG_DONT_CHANGE_BINDING);
+    if (hwloc_topology_load(topology) == 0) {
+        for (hwloc_obj_t level = hwloc_get_obj_by_type(topology, HWLOC_OBJ_PU, 0); level != NULL;
+             level = level->parent) {
+            bytes += hwloc_obj_type_is_cache(level->type) ? (double)level->attr->cache.size : 0;
+        }
+    }
+    hwloc_topology_destroy(topology);
+    return bytes > 0 ? bytes : 128 << 20;
 }

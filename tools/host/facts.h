@@ -1,11 +1,13 @@
+/* The hardware and the system under this process. */
 #ifndef TOOLS_HOST_FACTS_H
 #define TOOLS_HOST_FACTS_H
 
-#include "tools/result/json.h"
+#include "tools/result/origin.h"
 
-/* Every key of opal_host_fact_list; what is unknown is null. */
-json_object *opal_host_facts(void);
+/* Replaces what `facts` held. Takes some 20 ms. */
+void host_describe(struct origin_host *facts);
 
-extern const struct opal_column opal_host_fact_list[];
+/* All the caches above one core, or a generous guess where hwloc finds none. */
+double host_cache_bytes(void);
 
 #endif

@@ -4,12 +4,12 @@
 
 #include <stdbool.h>
 
-struct opal_hypervisor {
+struct host_hypervisor {
     bool known;
     bool present;
     char vendor[16]; /* empty if unknown */
 };
 
-struct opal_hypervisor opal_hypervisor_find(void);
+struct host_hypervisor host_hypervisor_find(void);
 
 #endif

@@ -1,6 +1,6 @@
 #include "tools/host/hypervisor.h"
 
-struct opal_hypervisor opal_hypervisor_find(void)
+struct host_hypervisor host_hypervisor_find(void)
 {
-    return (struct opal_hypervisor){.known = false};
+    return (struct host_hypervisor){.known = false};
 }

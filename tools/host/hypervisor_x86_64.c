@@ -6,7 +6,7 @@
 
 #include "opal/base/compiler.h"
 
-struct opal_hypervisor opal_hypervisor_find(void)
+struct host_hypervisor host_hypervisor_find(void)
 {
     static const char *const vendors[][2] = {
         {"KVMKVMKVM", "KVM"},    {"Microsoft Hv", "Microsoft"}, {"VMwareVMware", "VMware"},
@@ -15,7 +15,7 @@ struct opal_hypervisor opal_hypervisor_find(void)
     unsigned int eax = 0;
     unsigned int words[3] = {0};
     __cpuid(1, eax, words[0], words[1], words[2]);
-    struct opal_hypervisor hypervisor = {.known = true, .present = words[1] >> 31};
+    struct host_hypervisor hypervisor = {.known = true, .present = words[1] >> 31};
     if (hypervisor.present) {
         __cpuid(0x40000000, eax, words[0], words[1], words[2]);
         memcpy(hypervisor.vendor, words, sizeof words);

@@ -1,20 +1,18 @@
-/* One self-contained HTML page: inline SVG and CSS, no script, nothing fetched. */
+/* The frame of a page that is complete in itself: no script, and nothing fetched. */
 #ifndef TOOLS_REPORT_PAGE_H
 #define TOOLS_REPORT_PAGE_H
 
-#include "tools/result/json.h"
+#include <stdio.h>
+
+#include "tools/result/origin.h"
 
 void page_begin(FILE *page);
 void page_end(FILE *page);
 
-/* Users' text, escaped. */
+/* Users' text, escaped. It may be null. */
 void page_text(FILE *page, const char *text);
 
-/* A line on where a result came from: its file, command, date, MPI and host. */
-void page_origin(FILE *page, const json_object *result);
-
-/* Each result has its "file". */
-void page_bench(FILE *page, const json_object *results);
-void page_profile(FILE *page, const json_object *result);
+/* A line on where a result came from: its file, command, label, job, date, MPI and host. */
+void page_origin(FILE *page, const struct origin *origin);
 
 #endif

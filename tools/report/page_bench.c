@@ -1,9 +1,8 @@
-/* Latency against size, on log axes: a chart for each collective, a curve for each file and rank
- * count. */
-#include <math.h>
-#include <stdlib.h>
-#include <string.h>
+#include "tools/report/page_bench.h"
 
+#include <stdlib.h>
+
+#include "tools/base/index.h"
 #include "tools/report/bench_table.h"
 #include "tools/report/page.h"
 
@@ -27,15 +26,28 @@ struct axes {
     double most_y;
 };
 
+/* A row, with the ids of its chart and of its curve's label. */
+struct point {
+    size_t chart;
+    size_t label;
+    const struct bench_row *row;
+};
+
+/* Points that lie side by side in the sorted list. */
+struct points {
+    const struct point *items;
+    size_t count;
+};
+
 /* 0 bytes stands one step below 1. */
-static double size_position(const json_object *row)
+static double size_position(const struct bench_row *row)
 {
-    return log2(fmax(opal_json_amount(row, "bytes"), 0.5));
+    return log2(fmax(row->bytes, 0.5));
 }
 
-static double time_position(const json_object *row, const char *key)
+static double time_position(double seconds)
 {
-    return log10(fmax(opal_json_amount(row, key), 1e-9));
+    return log10(fmax(seconds, 1e-9));
 }
 
 static double to_x(const struct axes *axes, double position)
@@ -49,18 +61,14 @@ static double to_y(const struct axes *axes, double position)
     return BOTTOM - (BOTTOM - TOP) * (position - axes->least_y) / (axes->most_y - axes->least_y);
 }
 
-static struct axes fit_axes(json_object *curves)
+static struct axes fit_axes(struct points chart)
 {
     struct axes axes = {INFINITY, -INFINITY, INFINITY, -INFINITY};
-    json_object_object_foreach (curves, label, rows) {
-        (void)label;
-        for (size_t i = 0; i < opal_json_length(rows); i++) {
-            const json_object *row = opal_json_at(rows, i);
-            axes = (struct axes){fmin(axes.least_x, size_position(row)),
-                                 fmax(axes.most_x, size_position(row)),
-                                 fmin(axes.least_y, floor(time_position(row, "ci_low_s"))),
-                                 fmax(axes.most_y, ceil(time_position(row, "ci_high_s")))};
-        }
+    LIST_EACH (point, chart) {
+        axes.least_x = fmin(axes.least_x, size_position(point->row));
+        axes.most_x = fmax(axes.most_x, size_position(point->row));
+        axes.least_y = fmin(axes.least_y, floor(time_position(point->row->ci_low_s)));
+        axes.most_y = fmax(axes.most_y, ceil(time_position(point->row->ci_high_s)));
     }
     axes.most_y = fmax(axes.most_y, axes.least_y + 1);
     return axes;
@@ -70,7 +78,7 @@ static void draw_axes(FILE *page, const struct axes *axes)
 {
     static const char *const units[] = {"ns", "&micro;s", "ms", "s"};
     for (int power = (int)axes->least_y; power <= (int)axes->most_y; power++) {
-        const int unit = power >= 0 ? 3 : power >= -3 ? 2 : power >= -6 ? 1 : 0;
+        const int unit = power >= 0 ? 3 : (power + 9) / 3;
         const double y = to_y(axes, power);
         fprintf(
             page,
@@ -89,123 +97,135 @@ static void draw_axes(FILE *page, const struct axes *axes)
     }
 }
 
-static int smallest_first(const void *left, const void *right)
+static void trace(FILE *page, const struct axes *axes, const struct bench_row *row, double seconds)
 {
-    const double a = opal_json_amount(*(json_object *const *)left, "bytes");
-    const double b = opal_json_amount(*(json_object *const *)right, "bytes");
-    return (a > b) - (a < b);
+    fprintf(page, "%.1f,%.1f ", to_x(axes, size_position(row)), to_y(axes, time_position(seconds)));
 }
 
-static void trace(FILE *page, const struct axes *axes, const json_object *rows, const char *key,
-                  bool backwards)
+static void draw_point(FILE *page, const struct axes *axes, const struct bench_row *row)
 {
-    const size_t count = opal_json_length(rows);
-    for (size_t i = 0; i < count; i++) {
-        const json_object *row = opal_json_at(rows, backwards ? count - 1 - i : i);
-        fprintf(page, "%.1f,%.1f ", to_x(axes, size_position(row)),
-                to_y(axes, time_position(row, key)));
-    }
+    const double x = to_x(axes, size_position(row));
+    fprintf(page,
+            "<path d=\"M%.1f %.1fV%.1f\"/><circle cx=%.1f cy=%.1f r=2.6%s><title>%s: %s (%s to "
+            "%s)</title></circle>\n",
+            x, to_y(axes, time_position(row->ci_low_s)), to_y(axes, time_position(row->ci_high_s)),
+            x, to_y(axes, time_position(row->median_s)),
+            *or_empty(row->marks) != '\0' ? " fill=white" : "",
+            opal_readable(row->bytes, OPAL_BYTES).text,
+            opal_readable(row->median_s, OPAL_SECONDS).text,
+            opal_readable(row->ci_low_s, OPAL_SECONDS).text,
+            opal_readable(row->ci_high_s, OPAL_SECONDS).text);
 }
 
-static void draw_curve(FILE *page, const struct axes *axes, json_object *rows, const char *colour)
+static const char *colour_of(size_t label)
 {
-    json_object_array_sort(rows, smallest_first);
+    return colours[label % OPAL_COUNT_OF(colours)];
+}
+
+static void draw_curve(FILE *page, const struct axes *axes, struct points curve)
+{
+    const char *colour = colour_of(curve.items->label);
     fprintf(page, "<g stroke=\"%s\" fill=\"%s\"><polygon stroke=none opacity=.22 points=\"", colour,
             colour);
-    trace(page, axes, rows, "ci_low_s", false);
-    trace(page, axes, rows, "ci_high_s", true);
+    LIST_EACH (point, curve) {
+        trace(page, axes, point->row, point->row->ci_low_s);
+    }
+    for (size_t i = curve.count; i-- > 0;) {
+        trace(page, axes, curve.items[i].row, curve.items[i].row->ci_high_s);
+    }
     fputs("\"/><polyline fill=none stroke-width=1.6 points=\"", page);
-    trace(page, axes, rows, "median_s", false);
+    LIST_EACH (point, curve) {
+        trace(page, axes, point->row, point->row->median_s);
+    }
     fputs("\"/>\n", page);
-    for (size_t i = 0; i < opal_json_length(rows); i++) {
-        const json_object *row = opal_json_at(rows, i);
-        const double x = to_x(axes, size_position(row));
-        fprintf(page,
-                "<path d=\"M%.1f %.1fV%.1f\"/><circle cx=%.1f cy=%.1f r=2.6%s><title>%s: %s (%s to "
-                "%s)</title></circle>\n",
-                x, to_y(axes, time_position(row, "ci_low_s")),
-                to_y(axes, time_position(row, "ci_high_s")), x,
-                to_y(axes, time_position(row, "median_s")),
-                *opal_json_text(row, "marks") != '\0' ? " fill=white" : "",
-                opal_readable(opal_json_amount(row, "bytes"), OPAL_BYTES).text,
-                opal_readable(opal_json_amount(row, "median_s"), OPAL_SECONDS).text,
-                opal_readable(opal_json_amount(row, "ci_low_s"), OPAL_SECONDS).text,
-                opal_readable(opal_json_amount(row, "ci_high_s"), OPAL_SECONDS).text);
+    LIST_EACH (point, curve) {
+        draw_point(page, axes, point->row);
     }
     fputs("</g>\n", page);
 }
 
-static const char *colour_of(const json_object *labels, const char *label)
+/* Takes the first chart, or only its first curve, off the front. */
+static struct points take_first(struct points *rest, bool only_curve)
 {
-    return colours[(size_t)opal_json_amount(labels, label) % OPAL_COUNT_OF(colours)];
+    struct points first = {.items = rest->items};
+    while (rest->count > 0 && rest->items->chart == first.items->chart &&
+           (!only_curve || rest->items->label == first.items->label)) {
+        rest->items++;
+        rest->count--;
+        first.count++;
+    }
+    return first;
 }
 
-static void draw_chart(FILE *page, const char *collective, json_object *curves,
-                       const json_object *labels)
+static void draw_chart(FILE *page, struct points chart)
 {
-    const struct axes axes = fit_axes(curves);
+    const struct axes axes = fit_axes(chart);
     fputs("<div><h3>", page);
-    page_text(page, collective);
+    page_text(page, chart.items->row->collective);
     fprintf(
         page,
         "</h3><svg role=img aria-label=\"latency against size\" width=%d viewBox=\"0 0 %d %d\">\n",
         WIDTH, WIDTH, HEIGHT);
     draw_axes(page, &axes);
-    json_object_object_foreach (curves, label, rows) {
-        draw_curve(page, &axes, rows, colour_of(labels, label));
+    while (chart.count > 0) {
+        draw_curve(page, &axes, take_first(&chart, true));
     }
     fputs("</svg></div>\n", page);
 }
 
-/* charts[collective][label] gets the row, and labels[label] a number for its colour. */
-static void file_row(json_object *charts, json_object *labels, const char *file, json_object *row)
+static int in_drawing_order(const void *left, const void *right)
 {
-    const double ranks = opal_json_amount(row, "ranks");
-    const char *collective = opal_json_text(row, "collective");
-    char label[4200];
-    snprintf(label, sizeof label, "%s, %.0f rank%s", file, ranks, ranks == 1 ? "" : "s");
-    if (opal_json_get(labels, label) == NULL) {
-        opal_json_set_number(labels, label, json_object_object_length(labels));
-    }
-    if (opal_json_get(charts, collective) == NULL) {
-        json_object_object_add(charts, collective, json_object_new_object());
-    }
-    json_object *curves = opal_json_get(charts, collective);
-    json_object *rows = opal_json_get(curves, label);
-    json_object_array_add(rows != NULL ? rows : opal_json_add_array(curves, label),
-                          json_object_get(row));
+    const struct point *a = left;
+    const struct point *b = right;
+    int order = order_of((double)a->chart, (double)b->chart);
+    order = order != 0 ? order : order_of((double)a->label, (double)b->label);
+    return order != 0 ? order : order_of(a->row->bytes, b->row->bytes);
 }
 
-void page_bench(FILE *page, const json_object *results)
+/* Gives each row its chart and its label, and writes each label as it first appears. */
+static void write_keys(FILE *page, const bench_row_list *rows, struct point *points)
 {
-    json_object *charts = json_object_new_object();
-    json_object *labels = json_object_new_object();
-    json_object *rows = bench_rows_of(results);
-    fputs("<h1>Time until the last rank leaves, by message size</h1>\n", page);
-    for (size_t i = 0; i < opal_json_length(results); i++) {
-        page_origin(page, opal_json_at(results, i));
-    }
-    for (size_t i = 0; i < opal_json_length(rows); i++) {
-        file_row(charts, labels, opal_json_text(opal_json_at(rows, i), "file"),
-                 opal_json_at(rows, i));
-    }
+    struct index charts = {0};
+    struct index labels = {0};
+    size_t written = 0;
     fputs("<p class=keys>", page);
-    json_object_object_foreach (labels, label, number) {
-        (void)number;
-        fprintf(page, "<span><i class=key style=\"background:%s\"></i>", colour_of(labels, label));
-        page_text(page, label);
-        fputs("</span> ", page);
+    LIST_EACH (row, *rows) {
+        char *label =
+            memory_format("%s, %.0f rank%s", row->file, row->ranks, row->ranks == 1 ? "" : "s");
+        *points = (struct point){.chart = index_add(&charts, row->collective),
+                                 .label = index_add(&labels, label),
+                                 .row = row};
+        if (points++->label == written) {
+            fprintf(page, "<span><i class=key style=\"background:%s\"></i>", colour_of(written++));
+            page_text(page, label);
+            fputs("</span> ", page);
+        }
+        free(label);
     }
-    fputs("</p>\n<p class=note>Medians, with their 95% intervals as bands and bars. A hollow point "
-          "is marked in the table.</p>\n<div class=charts>\n",
+    fputs("</p>\n", page);
+    index_free(&charts);
+    index_free(&labels);
+}
+
+void page_bench(FILE *page, const result_list *results)
+{
+    bench_row_list rows = bench_rows_of(results);
+    struct point *points = memory_allocate(rows.count, sizeof *points);
+    fputs("<h1>Time until the last rank leaves, by message size</h1>\n", page);
+    LIST_EACH (result, *results) {
+        page_origin(page, &result->origin);
+    }
+    write_keys(page, &rows, points);
+    fputs("<p class=note>Medians, with their 95% intervals as bands and bars. A hollow point is "
+          "marked in the table.</p>\n<div class=charts>\n",
           page);
-    json_object_object_foreach (charts, collective, curves) {
-        draw_chart(page, collective, curves, labels);
+    qsort(points, rows.count, sizeof *points, in_drawing_order);
+    for (struct points rest = {.items = points, .count = rows.count}; rest.count > 0;) {
+        draw_chart(page, take_first(&rest, false));
     }
     fputs("</div>\n<details><summary>The table</summary>\n", page);
-    bench_write_table(page, rows, opal_json_length(results) > 1, OPAL_FORMAT_HTML);
+    bench_write_table(page, &rows, results->count > 1, OPAL_FORMAT_HTML);
     fputs("</details>\n", page);
-    json_object_put(rows);
-    json_object_put(labels);
-    json_object_put(charts);
+    free(points);
+    record_free_list(&bench_row_record, &rows.any);
 }

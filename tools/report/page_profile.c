@@ -1,12 +1,11 @@
-/* A profile as a page. Past 64 ranks, neighbours share a row or a cell. */
-#include <math.h>
-#include <stdlib.h>
-#include <string.h>
+#include "tools/report/page_profile.h"
 
-#include "tools/command/command.h"
+#include <stdlib.h>
+
+#include "tools/analysis/shares.h"
+#include "tools/report/headline.h"
 #include "tools/report/page.h"
 #include "tools/report/summary.h"
-#include "tools/result/read.h"
 
 enum {
     MOST_GROUPS = 64,
@@ -33,12 +32,11 @@ struct grouping {
     int count;
 };
 
-static struct grouping group_ranks(const json_object *result, int most)
+static struct grouping group_ranks(const struct profile *profile, int most)
 {
-    const json_object *ranks = opal_json_get(result, "ranks");
-    double size = fmin(fmax(opal_json_amount(result, "size"), 1), OPAL_RESULT_MAX_RANKS);
-    for (size_t i = 0; i < opal_json_length(ranks); i++) {
-        size = fmax(size, opal_json_amount(opal_json_at(ranks, i), "rank") + 1);
+    double size = fmin(fmax(profile->size, 1), RESULT_MAX_RANKS);
+    LIST_EACH (rank, profile->ranks) {
+        size = fmax(size, rank->rank + 1);
     }
     const int each = ((int)size + most - 1) / most;
     return (struct grouping){(int)size, each, ((int)size + each - 1) / each};
@@ -61,16 +59,16 @@ struct bar {
     double worst_rank;
 };
 
-static void add_to_bar(struct bar *bar, const json_object *rank)
+static void add_to_bar(struct bar *bar, const struct profile_rank *rank)
 {
-    const struct profile_shares own = profile_shares_of_rank(rank);
+    const struct shares own = shares_of_rank(rank);
     bar->ranks++;
     bar->parts_s[0] += own.wall_s - own.mpi_s;
     bar->parts_s[1] += own.mpi_s - own.wait_s;
     bar->parts_s[2] += own.wait_s;
-    if (opal_json_amount(rank, "caused_wait_s") > bar->caused_s) {
-        bar->caused_s = opal_json_amount(rank, "caused_wait_s");
-        bar->worst_rank = opal_json_amount(rank, "rank");
+    if (rank->caused_wait_s > bar->caused_s) {
+        bar->caused_s = rank->caused_wait_s;
+        bar->worst_rank = rank->rank;
     }
 }
 
@@ -88,18 +86,16 @@ static void draw_bar(FILE *page, const struct bar *bar, int top, int height, dou
     }
 }
 
-static void draw_ranks(FILE *page, const json_object *result)
+static void draw_ranks(FILE *page, const struct profile *profile)
 {
-    const json_object *ranks = opal_json_get(result, "ranks");
-    const struct grouping groups = group_ranks(result, MOST_GROUPS / 2);
+    const struct grouping groups = group_ranks(profile, MOST_GROUPS / 2);
     struct bar bars[MOST_GROUPS / 2] = {{0}};
     double longest_s = 1e-9;
     double most_caused_s = 1e-9;
-    for (size_t i = 0; i < opal_json_length(ranks); i++) {
-        const json_object *rank = opal_json_at(ranks, i);
-        add_to_bar(&bars[(int)opal_json_amount(rank, "rank") / groups.each], rank);
-        longest_s = fmax(longest_s, opal_json_amount(rank, "wall_s"));
-        most_caused_s = fmax(most_caused_s, opal_json_amount(rank, "caused_wait_s"));
+    LIST_EACH (rank, profile->ranks) {
+        add_to_bar(&bars[(int)rank->rank / groups.each], rank);
+        longest_s = fmax(longest_s, rank->wall_s);
+        most_caused_s = fmax(most_caused_s, rank->caused_wait_s);
     }
     /* On the scale of the run, so that a little noise looks like little. */
     const double caused_scale_s = fmax(most_caused_s, longest_s / 2);
@@ -137,8 +133,8 @@ static void draw_ranks(FILE *page, const json_object *result)
 
 struct matrix {
     const char *title;
-    const char *ranks_key;
-    const char *amounts_key;
+    size_t ranks_offset; /* of two lists in struct profile_rank */
+    size_t amounts_offset;
     const char *rows;
     const char *columns;
     const char *colour;
@@ -146,19 +142,17 @@ struct matrix {
 };
 
 /* Returns the largest cell. */
-static double fill_cells(double *cells, const json_object *ranks, const struct matrix *matrix,
+static double fill_cells(double *cells, const struct profile *profile, const struct matrix *matrix,
                          const struct grouping *groups)
 {
     double largest = 0;
-    for (size_t i = 0; i < opal_json_length(ranks); i++) {
-        const json_object *rank = opal_json_at(ranks, i);
-        const json_object *others = opal_json_get(rank, matrix->ranks_key);
-        const json_object *amounts = opal_json_get(rank, matrix->amounts_key);
-        double *row =
-            cells + (size_t)((int)opal_json_amount(rank, "rank") / groups->each * MOST_GROUPS);
-        for (size_t j = 0; j < opal_json_length(others); j++) {
-            const double other = opal_json_as_number(opal_json_at(others, j));
-            const double amount = opal_json_as_number(opal_json_at(amounts, j));
+    LIST_EACH (rank, profile->ranks) {
+        const number_list *others = (const void *)((const char *)rank + matrix->ranks_offset);
+        const number_list *amounts = (const void *)((const char *)rank + matrix->amounts_offset);
+        double *row = cells + (size_t)((int)rank->rank / groups->each * MOST_GROUPS);
+        for (size_t j = 0; j < others->count && j < amounts->count; j++) {
+            const double other = others->items[j];
+            const double amount = amounts->items[j];
             if (other >= 0 && other < groups->ranks && amount > 0) {
                 largest = fmax(largest, row[(int)other / groups->each] += amount);
             }
@@ -210,11 +204,11 @@ static void draw_cells(FILE *page, const double *cells, double largest, const st
     fputs("</svg>\n", page);
 }
 
-static void draw_matrix(FILE *page, const json_object *result, const struct matrix *matrix)
+static void draw_matrix(FILE *page, const struct profile *profile, const struct matrix *matrix)
 {
-    const struct grouping groups = group_ranks(result, MOST_GROUPS);
-    double *cells = command_allocate((size_t)MOST_GROUPS * MOST_GROUPS, sizeof *cells);
-    const double largest = fill_cells(cells, opal_json_get(result, "ranks"), matrix, &groups);
+    const struct grouping groups = group_ranks(profile, MOST_GROUPS);
+    double *cells = memory_allocate((size_t)MOST_GROUPS * MOST_GROUPS, sizeof *cells);
+    const double largest = fill_cells(cells, profile, matrix, &groups);
     if (largest > 0) {
         fprintf(page, "<div><h3>%s</h3>\n", matrix->title);
         draw_cells(page, cells, largest, matrix, &groups);
@@ -227,24 +221,36 @@ static void draw_matrix(FILE *page, const json_object *result, const struct matr
     free(cells);
 }
 
-void page_profile(FILE *page, const json_object *result)
+void page_profile(FILE *page, const struct result *result)
 {
     static const struct matrix matrices[] = {
-        {"Who waited for whom", "waited_for", "waited_s", "waiting rank", "late rank",
-         CAUSED_COLOUR, OPAL_SECONDS},
-        {"Point-to-point traffic", "sent_to", "sent_bytes", "sender", "receiver", "#0072b2",
-         OPAL_BYTES},
+        {.title = "Who waited for whom",
+         .ranks_offset = offsetof(struct profile_rank, waited_for),
+         .amounts_offset = offsetof(struct profile_rank, waited_s),
+         .rows = "waiting rank",
+         .columns = "late rank",
+         .colour = CAUSED_COLOUR,
+         .unit = OPAL_SECONDS},
+        {.title = "Point-to-point traffic",
+         .ranks_offset = offsetof(struct profile_rank, sent_to),
+         .amounts_offset = offsetof(struct profile_rank, sent_bytes),
+         .rows = "sender",
+         .columns = "receiver",
+         .colour = "#0072b2",
+         .unit = OPAL_BYTES},
     };
-    const struct profile_finding finding = profile_find(result);
-    const struct profile_shares all = profile_shares_of(result);
+    const struct profile *profile = &result->profile;
+    const struct finding finding = finding_of(profile);
+    const struct shares all = shares_of(profile);
     const double parts_s[] = {all.wall_s - all.mpi_s, all.mpi_s - all.wait_s, all.wait_s};
+    char *headline = headline_of(profile, &finding);
     fputs("<h1>", page);
-    page_text(page, finding.text);
+    page_text(page, headline);
     fputs("</h1>\n", page);
-    page_origin(page, result);
-    profile_write_caveats(page, result, OPAL_FORMAT_HTML);
-    profile_write_section(page, result, profile_sections, profile_sections->full_rows,
-                          OPAL_FORMAT_HTML);
+    free(headline);
+    page_origin(page, &result->origin);
+    summary_write_caveats(page, profile, OPAL_FORMAT_HTML);
+    section_write(page, profile, SECTION_ENDS, SECTION_LONG, OPAL_FORMAT_HTML);
 
     fputs("<h3>Where the time went</h3>\n<p class=keys>", page);
     for (size_t i = 0; i < OPAL_COUNT_OF(shares); i++) {
@@ -253,17 +259,16 @@ void page_profile(FILE *page, const json_object *result)
                 shares[i].name);
     }
     fputs("</p>\n", page);
-    draw_ranks(page, result);
+    draw_ranks(page, profile);
     fputs("<p class=note>Waiting in point-to-point and nonblocking calls counts as "
           "communicating.</p>\n",
           page);
     fputs("<div class=\"charts pair\">\n", page);
     for (size_t i = 0; i < OPAL_COUNT_OF(matrices); i++) {
-        draw_matrix(page, result, &matrices[i]);
+        draw_matrix(page, profile, &matrices[i]);
     }
     fputs("</div>\n", page);
-    for (const struct profile_section *section = profile_sections + 1; section->key != NULL;
-         section++) {
-        profile_write_section(page, result, section, section->full_rows, OPAL_FORMAT_HTML);
+    for (enum section section = SECTION_ENDS + 1; section < SECTIONS; section++) {
+        section_write(page, profile, section, SECTION_LONG, OPAL_FORMAT_HTML);
     }
 }

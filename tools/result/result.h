@@ -1,17 +1,49 @@
-/* What all result files have in common. */
+/* A result of any kind: what one file holds. */
 #ifndef TOOLS_RESULT_RESULT_H
 #define TOOLS_RESULT_RESULT_H
 
-#include "tools/result/json.h"
+#include "tools/result/bench.h"
+#include "tools/result/comparison.h"
+#include "tools/result/info.h"
+#include "tools/result/origin.h"
+#include "tools/result/profile.h"
 
-#define OPAL_RESULT_FORMAT 1
+enum {
+    RESULT_FORMAT = 1,
+    RESULT_MAX_RANKS = 1 << 24,
+};
 
-/* The format, the kind, the date, the host, the clock, and the given MPI library and command. */
-json_object *opal_result_new(const char *kind, const char *mpi_library, char *const *command);
+enum result_kind {
+    RESULT_BENCH,
+    RESULT_PROFILE,
+    RESULT_COMPARISON,
+    RESULT_INFO,
+    RESULT_KINDS,
+};
 
-/* The same with only the host's name, which spares some 20 ms. */
-json_object *opal_result_new_brief(const char *kind, const char *mpi_library, char *const *command);
+struct result {
+    enum result_kind kind;
+    struct origin origin;
+    union {
+        max_align_t body; /* whichever of the four the kind says */
+        struct bench bench;
+        struct profile profile;
+        struct comparison comparison;
+        struct info info;
+    };
+};
+typedef LIST_OF(struct result) result_list;
 
-void opal_result_write(FILE *stream, json_object *result);
+/* By kind. */
+extern const struct result_type {
+    const char *name; /* in files */
+    const struct record *record;
+} result_types[RESULT_KINDS];
+
+/* Makes it an empty result of that kind. Frees nothing. */
+void result_clear(struct result *result, enum result_kind kind);
+
+void result_free(struct result *result);
+void result_free_list(result_list *results);
 
 #endif

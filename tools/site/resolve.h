@@ -5,21 +5,21 @@
 #include "opal/base/map.h"
 
 /* What is unknown is empty, or 0. */
-struct opal_place {
+struct site_place {
     char function[256];
     char file[1024];
     int line;
 };
 
 /* Keeps the files open. Starts zeroed. */
-struct opal_resolver {
+struct site_resolver {
     struct opal_map files;
 };
 
 /* `address` is a return address. Finds nothing in a file that has changed since `modified_s`. */
-void opal_resolve(struct opal_resolver *resolver, const char *path, int64_t modified_s,
-                  uint64_t address, struct opal_place *place);
+void site_resolve(struct site_resolver *resolver, const char *path, int64_t modified_s,
+                  uint64_t address, struct site_place *place);
 
-void opal_resolver_free(struct opal_resolver *resolver);
+void site_resolver_free(struct site_resolver *resolver);
 
 #endif

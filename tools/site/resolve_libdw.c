@@ -13,7 +13,7 @@ struct file {
     char path[];
 };
 
-static const struct file *open_file(struct opal_resolver *resolver, const char *path)
+static const struct file *open_file(struct site_resolver *resolver, const char *path)
 {
     /* By build ID on this machine alone: the standard search would ask debuginfod servers. */
     static const Dwfl_Callbacks callbacks = {.find_debuginfo = dwfl_build_id_find_debuginfo,
@@ -51,7 +51,7 @@ static size_t length_without_parameters(const char *name)
 }
 
 /* The C++ library is loaded only if there is a C++ name to read. */
-static void name_function(const char *symbol, struct opal_place *place)
+static void name_function(const char *symbol, struct site_place *place)
 {
     char *(*demangle)(const char *, char *, size_t *, int *) = NULL;
     void *library = strncmp(symbol, "_Z", 2) == 0 ? dlopen("libstdc++.so.6", RTLD_LAZY) : NULL;
@@ -65,7 +65,7 @@ static void name_function(const char *symbol, struct opal_place *place)
 }
 
 /* The line may belong to a function that was inlined, which has no symbol. */
-static void find_inlined_function(Dwarf_Die *unit, Dwarf_Addr address, struct opal_place *place)
+static void find_inlined_function(Dwarf_Die *unit, Dwarf_Addr address, struct site_place *place)
 {
     Dwarf_Die *scopes = NULL;
     const int count = dwarf_getscopes(unit, address, &scopes);
@@ -80,7 +80,7 @@ static void find_inlined_function(Dwarf_Die *unit, Dwarf_Addr address, struct op
 }
 
 /* Unit by unit, because clang writes no .debug_aranges for the quicker look-up to use. */
-static void find_line(Dwfl_Module *module, Dwarf_Addr address, struct opal_place *place)
+static void find_line(Dwfl_Module *module, Dwarf_Addr address, struct site_place *place)
 {
     Dwarf_Addr bias = 0;
     Dwarf_Die *unit = dwfl_module_nextcu(module, NULL, &bias);
@@ -96,10 +96,10 @@ static void find_line(Dwfl_Module *module, Dwarf_Addr address, struct opal_place
     }
 }
 
-void opal_resolve(struct opal_resolver *resolver, const char *path, int64_t modified_s,
-                  uint64_t address, struct opal_place *place)
+void site_resolve(struct site_resolver *resolver, const char *path, int64_t modified_s,
+                  uint64_t address, struct site_place *place)
 {
-    *place = (struct opal_place){.line = 0};
+    *place = (struct site_place){.line = 0};
     const struct file *file = open_file(resolver, path);
     if (file == NULL || file->module == NULL || file->modified_s != modified_s) {
         return;
@@ -110,7 +110,7 @@ void opal_resolve(struct opal_resolver *resolver, const char *path, int64_t modi
     find_line(file->module, address - 1, place);
 }
 
-void opal_resolver_free(struct opal_resolver *resolver)
+void site_resolver_free(struct site_resolver *resolver)
 {
     for (size_t i = 0; i < resolver->files.capacity; i++) {
         const struct file *file = resolver->files.slots[i].value;

@@ -32,8 +32,12 @@ check "cold buffers" gives '.settings.cold and (.results | length) == 2' 2 bcast
 check "a late rank holds the call up, and is named" gives '
     .results[0] | .min_s >= 0.002 and .rank_mean_s[1] >= 0.002 and (.disturbed or .slowest_rank == 1)' \
     2 bcast -m 8, --delay 1:2ms -i 9
-check "a broadcast is not pipelined: each sample waits for the receiver" gives '
-    .results[0] | .min_s >= 0.001 and .median_s >= .ci_low_s' 2 bcast -m 8, --delay 0:1ms -i 9
+compile_mpi -shared -fPIC -o latency.so "$top_srcdir/test/mpi/bench/latency.c"
+compile_mpi -DNAIVE_LOOP -o naive "$top_srcdir/test/mpi/bench/latency.c"
+run mpi 2 ./naive
+check "broadcasts that take 20 ms to arrive seem far quicker in a plain loop" awk '{ exit !($1 < 0.01) }' out
+run mpi 2 env LD_PRELOAD=./latency.so "$wtime" bench bcast -m 8, -i 9 -x 0 --format json
+check "  but not in bench, where they are not pipelined" holds out '.results[0].min_s >= 0.02'
 run mpi 3 taskset -c "$(first_core)" "$wtime" bench barrier -i 8
 check "more ranks than cores: it finishes, and says that it was disturbed" \
     test $status -eq 0 -a "$(grep -c -e '!' out)" -eq 2
@@ -42,6 +46,12 @@ run mpi 2 "$wtime" bench allreduce -m 8,1k -o rows.csv
 check "-o FILE.csv writes CSV, and shows a table" awk -F , '
     NR == 1 { right = $1 == "collective" && $4 == "median_s" } FILENAME == "rows.csv" && NR > 1 { rows += $4 > 0 }
     /^ +1 KiB .* [num]s / { shown = 1 } END { exit !(right && rows == 2 && shown) }' rows.csv out
+
+SLURM_JOB_ID=77 UCX_RNDV_THRESH=8k MY_SECRET=x run mpi 2 taskset -c "$(first_core)" \
+    "$wtime" bench barrier -i 2 --quiet --label 'first "try"' -o 'job-%j.json'
+check "a result has its job, label, placement and tuning, and --quiet shows nothing" eval 'test ! -s out && holds job-77.json "
+    .job_id == \"77\" and .label == \"first \\\"try\\\"\" and .mpi_variables.UCX_RNDV_THRESH == \"8k\" and
+    .ranks == [range(2) | {rank: ., host: \"$(uname -n)\", binding: \"$(first_core)\"}]" && ! grep MY_SECRET job-77.json'
 
 # The launcher's part in an interrupt is to pass on the signal.
 mpi 2 sh -c 'echo $$ >>pids; exec "$@"' - "$wtime" bench barrier bcast -m 8, --delay 0:3ms -i 300 \

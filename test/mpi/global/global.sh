@@ -8,15 +8,16 @@ compile_mpi -o ranks "$here/ranks.c"
 
 # Rank 0 starts last, so its own clock is behind the other's.
 staggered() {
-    mpi 1 sh -c 'sleep 0.3; exec "$@"' - "$wtime" run --global "$@" : -n 1 "$wtime" run --global "$@"
+    mpi 2 $by_rank sh -c 'sleep 0.3; exec "$@"' - "$wtime" run --global "$@" -- "$wtime" run --global "$@"
 }
 
 adopt "one host" staggered ./ranks 1
 for binding in MPIF_H MPI MPI_F08; do
-    if $MPIFC -DUSE_$binding -o fortran "$here/ranks.F90" 2>err; then
-        check "Fortran, $binding" prints "T 1 T" staggered ./fortran
+    if have_fortran; then
+        run $MPIFC -DUSE_$binding -o $binding "$here/ranks.F90"
+        check "Fortran, $binding" prints "T 1 T" staggered ./$binding
     else
-        skip "Fortran, $binding" "$MPIFC does not compile it"
+        skip "Fortran, $binding" "there is no Fortran compiler"
     fi
 done
 
@@ -24,10 +25,8 @@ compile_mpi -o with_tool "$here/ranks.c" "$top_srcdir/test/mpi/wtime/tool.c"
 run staggered ./with_tool 1
 check "a PMPI tool gets the global time too" grep -q "pass all ranks read one time" out
 
-adopt "only rank 0 takes part" mpi 1 "$wtime" run --global ./ranks local : -n 1 ./ranks local
-check "  and it says so" grep -q "rank 1 does not take part" err
-adopt "only rank 1 takes part" mpi 1 ./ranks local : -n 1 "$wtime" run --global ./ranks local
-check "  and it says so" grep -q "rank 1 cannot see that rank 0 takes part" err
+adopt "only rank 0 takes part" mpi 2 $by_rank "$wtime" run --global ./ranks local -- ./ranks local
+check "  and it says so" grep -q "only 1 of 2 ranks answered .* stays local" err
 
 compile_mpi -o static "$here/ranks.c" "$libs/libwtime.a"
 adopt "a static libwtime in the program" mpi 2 "$wtime" run --global ./static local

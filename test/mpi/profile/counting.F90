@@ -28,8 +28,15 @@ subroutine work() bind(c)
 #endif
     now = MPI_Wtime()
   end do
+#ifdef OTHER_SPELLING
+  ! An MPI knows MPI_IN_PLACE only under the spelling that it was built with.
+  call MPI_Comm_rank(MPI_COMM_WORLD, i, error)
+  call MPI_Allgatherv([0, 0], i + 1, MPI_INTEGER, values, [1, 2], [0, 4], MPI_INTEGER, &
+                      MPI_COMM_WORLD, error)
+#else
   call MPI_Allgatherv(MPI_IN_PLACE, 0, MPI_DATATYPE_NULL, values, [1, 2], [0, 4], MPI_INTEGER, &
                       MPI_COMM_WORLD, error)
+#endif
   call MPI_File_open(MPI_COMM_WORLD, 'fortran.bin', MPI_MODE_CREATE + MPI_MODE_WRONLY, &
                      MPI_INFO_NULL, file, error)
   call MPI_File_close(file, error)

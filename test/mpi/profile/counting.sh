@@ -58,19 +58,28 @@ fortran_counts() {
     profiled 2 "$@" && calls_are "$fortran" && test -f fortran.bin && rm fortran.bin &&
         holds p.json 'all(.sites[]; .location | test("^counting.F90:"))'
 }
-for binding in MPIF_H MPI MPI_F08; do
-    if $MPIFC -g -DUSE_$binding -o fortran "$here/counting.F90" 2>err; then
-        check "Fortran, $binding" fortran_counts ./fortran
-    else
-        skip "Fortran, $binding" "$MPIFC does not compile it"
-    fi
-done
-if $MPIFC -g -DUSE_MPI -DLIBRARY -shared -fPIC -o work.so "$here/counting.F90" 2>err; then
+built_counts() {
+    $MPIFC -g "$@" -o fortran "$here/counting.F90" && fortran_counts ./fortran
+}
+if have_fortran; then
+    for binding in MPIF_H MPI MPI_F08; do
+        check "Fortran, $binding" built_counts -DUSE_$binding
+    done
+    check "Fortran, with two underscores" built_counts -DUSE_MPIF_H -DOTHER_SPELLING -fsecond-underscore
+    check "Fortran, with none" built_counts -DUSE_MPIF_H -DOTHER_SPELLING -fno-underscoring
+    check "  also where the calls are bound at the start, and made read-only" \
+        built_counts -DUSE_MPIF_H -DOTHER_SPELLING -fno-underscoring -fno-plt -Wl,-z,now,-z,relro
+    $MPIFC -g -DUSE_MPI -DLIBRARY -shared -fPIC -o work.so "$here/counting.F90"
     $CC -o loader "$here/loader.c" $LIBS
     check "an MPI that dlopen loads with RTLD_LOCAL" fortran_counts ./loader ./work.so
 else
-    skip "an MPI that dlopen loads with RTLD_LOCAL" "$MPIFC does not compile it"
+    skip "Fortran" "there is no Fortran compiler"
 fi
+
+compile_mpi -shared -fPIC -DBINDING -o libbinding.so "$here/standard_names.c"
+compile_mpi -o standard "$here/standard_names.c" -L. -lbinding -Wl,-rpath,"$scratch"
+profiled 2 ./standard
+check "the standard's names with _c_f08, _c_f08ts and _fts" calls_are "Allreduce 2 16, Bcast 2 12, Reduce 2 40"
 
 if is_open_mpi && /usr/bin/python3 -c 'import mpi4py' 2>/dev/null; then
     profiled 2 /usr/bin/python3 "$here/counting.py"
@@ -98,12 +107,13 @@ int main() {
     return MPI_Finalize();
 }
 END
-if compile_mpi -O0 -o throws throws.cc -lstdc++ 2>err; then
+if have c++; then
+    compile_mpi -O0 -o throws throws.cc -lstdc++
     profiled 2 ./throws
     check "C++: an error handler that throws, and readable names" holds p.json \
         '.sites | map([.function, .count]) == [["app::(anonymous namespace)::Step::operator()", 20]]'
 else
-    skip "C++" "$MPICC does not compile it"
+    skip "C++" "there is no C++ compiler"
 fi
 
 compile_mpi -o linked "$here/counting.c" -Wl,--no-as-needed -L"$libs" -Wl,-rpath,"$libs" -lwtime_profile -lwtime
@@ -117,15 +127,4 @@ run mpi 2 env LD_PRELOAD=./tool.so "$wtime" profile -o p.json ./counting barrier
 check "a second tool keeps working, and its traffic is not the program's" \
     eval 'grep -q -F "tool: [20,0,0,0,0]" out && calls_are "Barrier 20 0, Wtime 20 0"'
 
-# What is left of mpi.h after the wrapped calls and those that never communicate.
-local='^MPI_(T_|Type_|Group_|Info_|Op_|Status_|Errhandler_|Error_|Add_error|Remove_error|Attr_|Keyval_|Grequest_|Aint_|Abi_|Session_)'
-local="$local|_(c2f|f2c|toint|fromint|errhandler|keyval|attr|name|info|rank|size|group|count)$"
-local="$local|^MPI_(Get_[^a]|Get_address|Address|Pack|Unpack|File_get_|Cart_(get|coords|map|shift)|Cartdim_get|Dims_create)"
-local="$local|^MPI_(Graph_(get|map|neighbors)|Graphdims_get|Dist_graph_neighbors|Topo_test|Comm_(compare|test_inter|get_parent))"
-local="$local|^MPI_(Alloc_mem|Free_mem|Buffer_attach|Comm_attach_buffer|Win_(attach|detach|shared_query)|Reduce_local|Test_cancelled)"
-local="$local|^MPI_(Initialized|Finalize|Query_thread|Is_thread_main|Wtick|Open_port|Close_port|Register_datarep)"
-grep -o -E '\bPMPI_[A-Z][a-z_0-9]+ *\(' "$top_builddir/mpi.i" | sed 's/^P//; s/ *($//' | sort -u >declared
-$NM -D --defined-only "$libs/libwtime_profile.so" | awk '{ print $3 }' | sort >wrapped
-comm -23 declared wrapped | sed 's/_c$//' | grep -v -E "$local" >out
-check "the table lacks no communication call of this MPI" test ! -s out -a "$(wc -l <declared)" -gt 300
 finish

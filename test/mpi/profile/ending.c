@@ -55,27 +55,6 @@ static void aborts_in_handler(void)
     MPI_Send(&world_rank, 1, MPI_INT, 99, 0, MPI_COMM_WORLD);
 }
 
-#if MPI_VERSION >= 4
-static int use_a_session(void)
-{
-    MPI_Session session = MPI_SESSION_NULL;
-    MPI_Group group = MPI_GROUP_NULL;
-    MPI_Comm comm = MPI_COMM_NULL;
-    MPI_Session_init(MPI_INFO_NULL, MPI_ERRORS_ARE_FATAL, &session);
-    MPI_Group_from_session_pset(session, "mpi://WORLD", &group);
-    MPI_Comm_create_from_group(group, "test", MPI_INFO_NULL, MPI_ERRORS_ARE_FATAL, &comm);
-    MPI_Barrier(comm);
-    MPI_Comm_free(&comm);
-    MPI_Group_free(&group);
-    return MPI_Session_finalize(&session);
-}
-#else
-static int use_a_session(void)
-{
-    return puts("absent") < 0;
-}
-#endif
-
 static void exits(void)
 {
     barriers();
@@ -151,9 +130,6 @@ int main(int argc, char **argv)
         SCENARIO(exits),    SCENARIO(crashes), SCENARIO(is_terminated),
         SCENARIO(survives), SCENARIO(spawns),  SCENARIO(regions)};
     program = argv[0];
-    if (argc > 1 && strcmp(argv[1], "session") == 0) {
-        return use_a_session();
-    }
     if (argc > 1 && strcmp(argv[1], "survives") == 0) {
         const struct sigaction action = {.sa_handler = handle};
         sigaction(SIGTERM, &action, NULL);

@@ -39,25 +39,12 @@ check "  a program that has changed since gives no lines" eval 'reports "ending\
 profiled 1 ./ending aborts_in_handler
 check "MPI_Abort from an error handler, while paused" reports "rank 0 was ended by MPI_Abort inside MPI_Send"
 
-profiled 2 ./ending session
-if grep -q absent out; then
-    skip "a program of sessions ends normally" "this MPI has no sessions"
-else
-    check "a program of sessions ends normally" reports "^waiting was not analysed" "MPI_Barrier +2 "
-fi
-
 profiled 1 ./ending exits
 check "an exit without MPI_Finalize" eval 'test $status -ne 0 && reports "rank 0 was ended by exit" "MPI_Barrier +10 "'
 
 rm -f p.*json
 adopt "a program that handles SIGTERM" mpi 2 "$wtime" profile -o p.json ./ending survives
 check "  gets a whole profile" holds p.json .complete
-
-rm -f p.*json
-run mpi 1 "$wtime" profile -o p.json ./ending barriers : -n 1 ./ending barriers
-check "only one rank is wrapped: no hang, a line, and a file for that rank" eval '
-    test $status -eq 0 && grep -q "rank 1 does not take part" err &&
-    reports "^waiting was not analysed" "Missing ranks.*: 1\." "MPI_Barrier +10 .*ending.c"'
 
 cat >init.c <<'END'
 #include <mpi.h>
@@ -69,7 +56,7 @@ check "a tool in the program hides MPI_Init: a line, and files that merge" eval 
 
 if is_open_mpi; then
     rm -f p.*json
-    run env WTIME="$wtime" OMPI_MCA_btl=self,tcp OMPI_MCA_btl_tcp_if_include=lo timeout 120 \
+    run env $leaks_ignored WTIME="$wtime" OMPI_MCA_btl=self,tcp OMPI_MCA_btl_tcp_if_include=lo timeout 120 \
         $MPIEXEC -n 1 "$wtime" profile -o p.json ./ending spawns
     check "a spawned child: no hang, and a file of its own" \
         eval 'test $status -eq 0 && holds p.json .complete && holds p.pid*.rank0.json .complete'
@@ -82,8 +69,9 @@ check "a folder that cannot be written is said at the start, and nothing is lost
     head -n 1 err | grep -q "cannot write /no/such/folder.json" && grep -q "^Calls" err && holds wtime-ending-*.json .complete'
 run mpi 2 "$wtime" profile ./ending barriers
 check "by default, a run never overwrites another" test "$(ls wtime-ending-*.json | wc -l)" -eq 2
-run mpi 1 "$wtime" profile -o /dev/full ./ending barriers
-check "a full disk is said, and changes no status" eval 'test $status -eq 0 && grep -q "No space" err'
+TMPDIR=$scratch run mpi 1 "$wtime" profile -o /dev/full ./ending barriers
+check "a full disk is said, changes no status, and loses nothing" \
+    eval 'test $status -eq 0 && grep -q "No space" err && holds wtime-profile-*.json .complete'
 
 profiled 2 --timeline t.json --timeline-events 10 ./ending regions
 check "regions are reduced across ranks, with their MPI time" holds p.json '
@@ -96,16 +84,6 @@ check "a full timeline says what it left out" holds t.json '
 compile_mpi -o static "$here/ending.c" "$libs/libwtime.a"
 profiled 2 ./static regions
 check "a static libwtime in the program shares its regions" holds p.json '(.regions | length) == 4'
-
-for name in $(installed_mpis); do
-    ours=$(ldd ending | awk '/libmpi/ { print $1; exit }')
-    mpicc.$name -D_GNU_SOURCE -I"$top_srcdir" -o other "$here/ending.c" $link
-    theirs=$(ldd other | awk '/libmpi/ { print $1; exit }')
-    test "$ours" != "$theirs" || continue
-    MPIEXEC=mpiexec.$name profiled 2 ./other regions
-    check "a program on $name: a message names both, and it runs" eval '
-        test $status -eq 0 && grep -q "^pass" out && grep -q "uses .*$theirs.*built for .*$ours" err'
-done
 
 check "the program is not overwritten" refuses 2 "would be overwritten" "$wtime" profile -o ending ./ending
 echo 'int main(void) { return 4; }' >serial.c

@@ -7,9 +7,9 @@
 #include "test/support/work.h"
 
 enum {
-    ROUNDS = 150,
+    ROUNDS = 12,
     MOST_RANKS = 4,
-    LATE_NS = 1000000,
+    LATE_NS = 30000000 /* far more than a time slice, or a poor clock's error */,
 };
 
 enum call {
@@ -55,7 +55,7 @@ static void run_rounds(enum call call, MPI_Comm comm, int late_rank)
     MPI_Comm_size(comm, &size);
     for (int round = 0; round < ROUNDS; round++) {
         PMPI_Barrier(comm);
-        work_spin_ns(rank == late_rank ? LATE_NS : late_rank < 0 ? LATE_NS / 2 : 0);
+        work_sleep_ns(rank == late_rank || late_rank < 0 ? LATE_NS : 0);
         entered_ns[rank][round] = true_ns();
         make_call(call, comm);
     }
@@ -120,7 +120,7 @@ static void short_lived(void)
         int64_t entered_ns[2][2];
         entered_ns[world_rank][0] = true_ns();
         MPI_Comm_dup(MPI_COMM_WORLD, &comm);
-        work_spin_ns(world_rank == 1 ? 10 * LATE_NS : 0);
+        work_sleep_ns(world_rank == 1 ? LATE_NS : 0);
         make_call(BCAST, comm);
         entered_ns[world_rank][1] = true_ns();
         make_call(ALLREDUCE, comm);

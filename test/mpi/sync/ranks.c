@@ -49,6 +49,22 @@ static void *read_meanwhile(void *sync)
     return NULL;
 }
 
+/* Until the first update, the rate is unknown and the bound grows at the drift limit. After it, the
+ * estimate may lie at one end of the rates that are possible, and the far end may be drawing
+ * nearer. Only the wander is then sure to widen the bound, and that takes seconds to show. */
+static bool bound_grows(const wtime_sync *sync, const struct look *first, const struct look *last,
+                        bool is_new)
+{
+    const double later_s = 100;
+    double later_bound_s = 0;
+    wtime_sync_info info;
+    wtime_sync_query(sync, &info);
+    wtime_sync_convert(sync, last->local_s + later_s, &later_bound_s);
+    return info.clock_leader == 0 ||
+           (later_bound_s >= WTIME_SYNC_MAX_WANDER_PER_S * later_s * later_s / 2 &&
+            (!is_new || last->bound_s - first->bound_s >= 0.9 * WTIME_SYNC_MAX_DRIFT * 0.03));
+}
+
 static void check_bound_on(MPI_Comm comm, wtime_sync *sync)
 {
     static struct look looks[UPDATES * LOOKS];
@@ -62,10 +78,7 @@ static void check_bound_on(MPI_Comm comm, wtime_sync *sync)
         if (i % LOOKS == LOOKS / 2) {
             work_sleep_ns(30000000);
         } else if (i % LOOKS == LOOKS - 1) {
-            wtime_sync_info info;
-            wtime_sync_query(sync, &info);
-            grows = grows &&
-                    (info.clock_leader == 0 || looks[i].bound_s > looks[i - LOOKS + 1].bound_s);
+            grows = grows && bound_grows(sync, &looks[i - LOOKS + 1], &looks[i], i < LOOKS);
             wtime_sync_update(sync);
         }
     }

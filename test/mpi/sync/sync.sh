@@ -10,7 +10,7 @@ adopt "2 ranks" mpi 2 "$ranks" 1 bound split start misuse
 adopt "3 ranks on one core" mpi 3 taskset -c "$(first_core)" "$ranks" 1 bound split start crowded
 
 if unshare --time --fork true 2>/dev/null; then
-    adopt "one host, two time namespaces" mpi 1 "$ranks" 2 bound start : -n 1 \
+    adopt "one host, two time namespaces" mpi 2 $by_rank "$ranks" 2 bound start -- \
         env TEST_OFFSET_S=5000 unshare --time --monotonic 5000 --fork "$ranks" 2 bound start
 else
     skip "one host, two time namespaces" "a time namespace needs root and unshare"

@@ -25,7 +25,7 @@ if have_lammps; then
         $1 == "Loop" { own = $4 }
         END { print own, wall; exit !(own > 0.7 * wall - 0.3 && own < 1.1 * wall && own > 0) }' stamps out
 
-    if test "$has_profile" = yes && have jq && ldd "$libs/libwtime_profile.so" | grep -q -F "$(ldd "$(command -v lmp)" | grep -o '/[^ ]*/libmpi\.so[^ ]*')"; then
+    if test "$has_profile" = yes && have jq && ls "$libs"/wtime-mpi/openmpi-*/profile.so >/dev/null 2>&1; then
         lammps_input 250
         compile_mpi -shared -fPIC -o tool.so "$top_srcdir/test/mpi/profile/second_tool.c"
         mpi 2 env LD_PRELOAD=./tool.so lmp -in in.melt -log none >plain </dev/null

@@ -1,0 +1,14 @@
+/* What has been linked statically into this process's executable. */
+#ifndef MPI_FRONT_EXECUTABLE_H
+#define MPI_FRONT_EXECUTABLE_H
+
+#include <stdbool.h>
+
+struct executable {
+    bool holds_mpi;
+    bool holds_wtime;
+};
+
+struct executable executable_inspect(void);
+
+#endif

@@ -1,0 +1,97 @@
+/* At the end of a program that has got round wtime, one line with the true reason. */
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/auxv.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include "mpi/front/abi.h"
+#include "mpi/front/bind.h"
+#include "mpi/front/executable.h"
+#include "mpi/front/lookup.h"
+#include "mpi/front/tool.h"
+#include "mpi/job/launcher.h"
+#include "mpi/job/say.h"
+#include "mpi/wtime/foreign.h"
+
+static pid_t loaded_by;
+static long inherited_faults;
+static bool started_with_mpi;
+
+static long childrens_faults(void)
+{
+    struct rusage children = {0};
+    getrusage(RUSAGE_CHILDREN, &children);
+    return children.ru_minflt;
+}
+
+static __attribute__((constructor)) void note_start(void)
+{
+    loaded_by = getpid();
+    inherited_faults = childrens_faults();
+    started_with_mpi = opal_symbol_find(OPAL_SYMBOL_NEXT, "PMPI_Init", NULL) != NULL;
+}
+
+static void explain_foreign_timer(void)
+{
+    const mpi_timer timer = wtime_foreign_timer();
+    const void *address = NULL;
+    memcpy(&address, &timer, sizeof address);
+    if (address != NULL) {
+        job_say("%s answered MPI_Wtime with another clock than wtime's. A tool gets wtime's by "
+                "calling PMPI_Wtime; dlsym(RTLD_NEXT) gives it the MPI's own",
+                lookup_file_of(address));
+    }
+}
+
+static bool was_initialized(const struct abi *abi)
+{
+    int (*ask)(int *) = NULL;
+    int answer = 0;
+    const void *address = lookup_beside(abi->library, "PMPI_Initialized");
+    memcpy(&ask, &address, sizeof ask);
+    return ask != NULL && ask(&answer) == 0 && answer;
+}
+
+static bool is_in_executable(const void *address)
+{
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
+    return opal_in_one_object((const void *)getauxval(AT_PHDR), address);
+}
+
+static void explain_unseen_mpi(void)
+{
+    const struct abi abi = abi_find(NULL);
+    if (abi.library != NULL && !is_in_executable(abi.library)) {
+        /* A tool that hides MPI_Init does not hide the timer. */
+        if (was_initialized(&abi) && (front_tool.needs_every_call || !started_with_mpi)) {
+            job_say("the program took its MPI functions straight from %s, with dlsym (as ctypes "
+                    "does) or by their PMPI_ names, so %s",
+                    lookup_file_of(abi.library), front_tool.loss);
+        }
+        return;
+    }
+    const struct executable executable = executable_inspect();
+    if (executable.holds_mpi && (front_tool.part_file != NULL || !executable.holds_wtime)) {
+        job_say("%s has its MPI linked in statically, so %s. Link it with %s",
+                program_invocation_short_name, front_tool.loss,
+                front_tool.part_file != NULL ? "the shared MPI"
+                                             : "the shared MPI, or with libwtime");
+    } else if (front_tool.needs_every_call && launcher_started_this_process() &&
+               childrens_faults() == inherited_faults) {
+        /* A script that has run other programs may have had one of those profiled. */
+        job_say("%s made no MPI call, so %s", program_invocation_short_name, front_tool.loss);
+    }
+}
+
+static __attribute__((destructor)) void explain(void)
+{
+    if (getenv("WTIME_PID") == NULL || getpid() != loaded_by || launcher_rank() > 0) {
+        return;
+    }
+    explain_foreign_timer();
+    if (!front_has_seen_mpi) {
+        explain_unseen_mpi();
+    }
+}

@@ -1,0 +1,120 @@
+/* What the generated wrappers do. Each call has one body, which its wrappers for C and for the
+ * Fortran bindings share. The tool's hooks.h comes first, and supplies these:
+ *
+ *   struct tool_call          with a member `event`
+ *   tool_enter(call, name, caller)
+ *   tool_forward(call)        just before the call is forwarded
+ *   tool_return(call)         just after
+ *   tool_leave(call)          last, also if a C++ error handler throws
+ *   tool_abort()              the job is about to end */
+#ifndef MPI_INTERPOSE_WRAPPER_H
+#define MPI_INTERPOSE_WRAPPER_H
+
+#include "mpi/interpose/life.h"
+#include "mpi/interpose/traffic.h"
+#include "mpi/interpose/wrapped.h"
+
+/* What Fortran passes after the arguments. */
+struct fortran_tail {
+    job_fortran_int *status; /* mpi_f08 may leave it out */
+    argument_word lengths[2];
+};
+
+#define INTERPOSE_PARAMETERS                                                                       \
+    enum binding binding, opal_function next, const void *caller, struct fortran_tail tail
+#define INTERPOSE_ARGUMENTS binding, next, caller, tail
+#define INTERPOSE_BARE(...) __VA_ARGS__
+
+/* On the systems that have fronts, a variadic call passes words as any other does. */
+#define INTERPOSE_FORWARD(c_arguments, fortran_arguments)                                          \
+    (binding_is_fortran(binding)                                                                   \
+         ? (((void (*)(argument_word, ...))next)fortran_arguments, MPI_SUCCESS)                    \
+         : ((int (*)(argument_word, ...))next)c_arguments)
+
+#define INTERPOSE_SHARE_BODY(id, parameters, arguments)                                            \
+    static OPAL_NOINLINE __attribute__((unused)) int shared_##id parameters                        \
+    {                                                                                              \
+        return inlined_##id arguments;                                                             \
+    }
+
+/* Whatever is called from inside a call, be it a Fortran binding, MPI-IO or another tool, is not
+ * the program's own. */
+#define INTERPOSE_COUNTED_BODY(id, name, is_fatal, parameters, arguments, c_arguments,             \
+                               fortran_arguments, before, after, needs)                            \
+    OPAL_INLINE int inlined_##id parameters                                                        \
+    {                                                                                              \
+        if (OPAL_UNLIKELY(interpose_is_busy)) {                                                    \
+            if (is_fatal) {                                                                        \
+                tool_abort();                                                                      \
+            }                                                                                      \
+            return INTERPOSE_FORWARD(c_arguments, fortran_arguments);                              \
+        }                                                                                          \
+        job_fortran_int own_status = MPI_SUCCESS;                                                  \
+        tail.status = tail.status != NULL ? tail.status : &own_status;                             \
+        struct tool_call call __attribute__((cleanup(interpose_leave)));                           \
+        struct event *const event = &call.event;                                                   \
+        interpose_is_busy = true;                                                                  \
+        event_begin(event);                                                                        \
+        tool_enter(&call, name, caller);                                                           \
+        if (is_fatal) {                                                                            \
+            tool_abort();                                                                          \
+        }                                                                                          \
+        INTERPOSE_BARE before;                                                                     \
+        tool_forward(&call);                                                                       \
+        const int c_status = INTERPOSE_FORWARD(c_arguments, fortran_arguments);                    \
+        tool_return(&call);                                                                        \
+        if ((binding_is_fortran(binding) ? *tail.status : c_status) == MPI_SUCCESS) {              \
+            event->has_succeeded = true;                                                           \
+            INTERPOSE_BARE after;                                                                  \
+        }                                                                                          \
+        INTERPOSE_BARE needs;                                                                      \
+        return c_status;                                                                           \
+    }                                                                                              \
+    INTERPOSE_SHARE_BODY(id, parameters, arguments)
+
+/* Fortran's MPI_Pcontrol has no status, so none is looked at: `after` runs in any case. */
+#define INTERPOSE_UNCOUNTED_BODY(id, name, is_fatal, parameters, arguments, c_arguments,           \
+                                 fortran_arguments, before, after, needs)                          \
+    OPAL_INLINE int inlined_##id parameters                                                        \
+    {                                                                                              \
+        const bool was_busy = interpose_is_busy;                                                   \
+        struct event *const event = NULL;                                                          \
+        (void)caller;                                                                              \
+        interpose_is_busy = true;                                                                  \
+        if (!was_busy) {                                                                           \
+            INTERPOSE_BARE before;                                                                 \
+        }                                                                                          \
+        const int c_status = INTERPOSE_FORWARD(c_arguments, fortran_arguments);                    \
+        if (!was_busy) {                                                                           \
+            INTERPOSE_BARE after;                                                                  \
+        }                                                                                          \
+        interpose_is_busy = was_busy;                                                              \
+        return c_status;                                                                           \
+    }                                                                                              \
+    INTERPOSE_SHARE_BODY(id, parameters, arguments)
+
+OPAL_INLINE void interpose_leave(struct tool_call *call)
+{
+    tool_leave(call);
+    interpose_is_busy = false;
+}
+
+#define INTERPOSE_WRAPPER(symbol, body, binding, parameters, arguments, ...)                       \
+    static _Atomic opal_function next_##symbol;                                                    \
+    static __attribute__((flatten)) int wrap_##symbol parameters                                   \
+    {                                                                                              \
+        const struct fortran_tail tail = {__VA_ARGS__};                                            \
+        return body(binding, OPAL_LOAD(next_##symbol), __builtin_return_address(0),                \
+                    tail INTERPOSE_BARE arguments);                                                \
+    }
+
+#define INTERPOSE_FORTRAN_TAIL job_fortran_int *error
+#define INTERPOSE_FORTRAN_TEXT_TAIL                                                                \
+    job_fortran_int *error, argument_word first_length, argument_word second_length
+
+#define INTERPOSE_C_WRAPPER(...) INTERPOSE_WRAPPER(__VA_ARGS__, .status = NULL)
+#define INTERPOSE_FORTRAN_WRAPPER(...) INTERPOSE_WRAPPER(__VA_ARGS__, .status = error)
+#define INTERPOSE_FORTRAN_TEXT_WRAPPER(...)                                                        \
+    INTERPOSE_WRAPPER(__VA_ARGS__, .status = error, .lengths = {first_length, second_length})
+
+#endif

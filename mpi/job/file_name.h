@@ -1,0 +1,15 @@
+/* The names of result files. Needs no MPI. */
+#ifndef MPI_JOB_FILE_NAME_H
+#define MPI_JOB_FILE_NAME_H
+
+#include <limits.h>
+#include <stdbool.h>
+
+/* Replaces %j and its kin as sbatch does; docs/slurm.md lists them. Outside a batch system, a job
+ * is named by the time and the process ID. False if the name does not fit. */
+bool job_expand_name(const char *pattern, char name[PATH_MAX]);
+
+/* Where a file goes that cannot go where it was wanted: in TMPDIR, or else /tmp. */
+void job_spare_name(const char *name, char path[PATH_MAX]);
+
+#endif

@@ -1,0 +1,15 @@
+/* Fortran's integers and handles. The standard ABI has its own way with them. */
+#ifndef MPI_JOB_FORTRAN_H
+#define MPI_JOB_FORTRAN_H
+
+#include <mpi.h>
+
+#if defined(MPI_ABI_VERSION) && !defined(MPICH) && !defined(OPEN_MPI)
+typedef int job_fortran_int;
+#define JOB_FROM_FORTRAN(Kind, handle) PMPI_##Kind##_fromint(handle)
+#else
+typedef MPI_Fint job_fortran_int;
+#define JOB_FROM_FORTRAN(Kind, handle) PMPI_##Kind##_f2c(handle)
+#endif
+
+#endif

@@ -1,0 +1,41 @@
+#include "mpi/job/reserve.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+
+#include "mpi/job/say.h"
+
+static void *_Atomic reserve;
+static size_t reserve_size;
+
+/* It is never touched, and so takes no real memory. */
+void reserve_set_aside(int ranks)
+{
+    reserve_size = (8 << 20) + 256 * (size_t)ranks;
+    void *space =
+        mmap(NULL, reserve_size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    reserve = space != MAP_FAILED ? space : NULL;
+}
+
+void reserve_release(void)
+{
+    void *space = atomic_exchange(&reserve, NULL);
+    if (space != NULL) {
+        munmap(space, reserve_size);
+    }
+}
+
+void *reserve_allocate(size_t size)
+{
+    void *memory = calloc(1, size + 1);
+    if (memory == NULL) {
+        reserve_release();
+        memory = calloc(1, size + 1);
+    }
+    if (memory == NULL) {
+        job_say("this rank is out of memory; the others would wait for it forever");
+        abort();
+    }
+    return memory;
+}

@@ -1,0 +1,102 @@
+#include "mpi/profile/heading.h"
+
+#include <stdlib.h>
+
+#include "config.h"
+#include "mpi/job/library.h"
+#include "mpi/profile/process.h"
+
+static char **command;
+static char *prepared;
+static FILE *preparing;
+
+/* glibc hands constructors the program's arguments. They are copied before it can change them more.
+ */
+static __attribute__((constructor)) void copy_command(int argc, char **argv)
+{
+    command = calloc((size_t)argc + 1, sizeof *command);
+    for (int i = 0; command != NULL && i < argc && argv[i] != NULL; i++) {
+        command[i] = strdup(argv[i]);
+    }
+}
+
+static void put_flag(struct opal_writer *out, const char *key, bool flag)
+{
+    opal_put_open(out, key, flag ? "true" : "false");
+}
+
+static void put_clock(struct opal_writer *out)
+{
+    wtime_clock_info clock;
+    wtime_clock_query(&clock);
+    opal_put_open(out, "clock", "{");
+    opal_put_text(out, "name", clock.uses_counter ? clock.counter : clock.system_clock);
+    put_flag(out, "uses_counter", clock.uses_counter);
+    opal_put_text(out, "reason", clock.reason);
+    opal_put_text(out, "reference", clock.system_clock);
+    opal_put_decimal(out, "tick_s", (int64_t)(wtime_tick() * 1e12 + 0.5), 12);
+    opal_put(out, "}");
+}
+
+static void put_variable(void *out, const char *name, const char *value)
+{
+    opal_put_text(out, name, value);
+}
+
+static void put_origin(struct opal_writer *out)
+{
+    opal_put_text(out, "wtime", PACKAGE_VERSION);
+    opal_put_text(out, "date", job_date().text);
+    opal_put_open(out, "command", "[");
+    for (char **word = command; word != NULL && *word != NULL; word++) {
+        opal_put_text(out, NULL, *word);
+    }
+    opal_put(out, "]");
+    if (*profile.settings.label != '\0') {
+        opal_put_text(out, "label", profile.settings.label);
+    }
+    if (job_id() != NULL) {
+        opal_put_text(out, "job_id", job_id());
+    }
+    opal_put_text(out, "mpi_library", job_mpi_library());
+    if (profile.place.rank == 0 || !profile_is_joined()) {
+        opal_put_open(out, "mpi_variables", "{");
+        job_visit_tuning(put_variable, out);
+        opal_put(out, "}");
+    }
+    opal_put_open(out, "host", "{");
+    opal_put_text(out, "name", profile.host.text);
+    opal_put(out, "}");
+    put_clock(out);
+}
+
+static void keep_text(const char *bytes, size_t size)
+{
+    fwrite(bytes, 1, size, preparing);
+}
+
+void profile_prepare_heading(void)
+{
+    static struct opal_writer out = {.sink = keep_text, .last = '"'};
+    char *text = NULL;
+    size_t size = 0;
+    preparing = open_memstream(&text, &size);
+    if (preparing != NULL) {
+        put_origin(&out);
+        opal_writer_flush(&out);
+        const bool is_whole = !ferror(preparing);
+        prepared = fclose(preparing) == 0 && is_whole ? text : NULL;
+    }
+}
+
+void profile_put_heading(struct opal_writer *out)
+{
+    opal_put(out, "{\"format\":1,\"kind\":\"profile\"");
+    opal_put(out, prepared != NULL ? prepared : "");
+    if (profile_is_joined()) {
+        opal_put_text(out, "job", profile.settings.job);
+    }
+    opal_put_count(out, "size", profile.place.size);
+    put_flag(out, "waits_analysed", profile_is_joined());
+    put_flag(out, "part", true);
+}

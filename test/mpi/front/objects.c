@@ -1,0 +1,21 @@
+/* As a library: prints the file of each object that the process has loaded by the end of MPI. */
+#include <link.h>
+#include <mpi.h>
+#include <stdio.h>
+
+void work(void);
+
+static int print_object(struct dl_phdr_info *object, size_t size, void *unused)
+{
+    (void)size;
+    (void)unused;
+    return puts(object->dlpi_name) < 0;
+}
+
+void work(void)
+{
+    MPI_Init(NULL, NULL);
+    MPI_Barrier(MPI_COMM_WORLD);
+    MPI_Finalize();
+    dl_iterate_phdr(print_object, NULL);
+}

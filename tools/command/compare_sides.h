@@ -1,0 +1,13 @@
+/* Where the launches of a comparison come from: a command, or saved files. */
+#ifndef TOOLS_COMMAND_COMPARE_SIDES_H
+#define TOOLS_COMMAND_COMPARE_SIDES_H
+
+#include "tools/result/result.h"
+
+bool compare_names_files(const char *operand);
+
+/* Each adds bench results to the list, and returns a command status. */
+int compare_launch(const char *command, result_list *launches);
+int compare_load(const char *pattern, result_list *launches);
+
+#endif

@@ -1,0 +1,19 @@
+/* The files that a subcommand writes. All but the first return a command status. */
+#ifndef TOOLS_COMMAND_FILES_H
+#define TOOLS_COMMAND_FILES_H
+
+#include "opal/text/output.h"
+#include "tools/command/command.h"
+
+/* Whether both are one regular file. The second may be null. */
+bool command_is_same_file(const char *a, const char *b);
+
+/* opal_output_probe, _open and _commit, with a message on failure. */
+int command_probe(const char *path);
+int command_open(struct opal_output *output, const char *path);
+int command_commit(struct opal_output *output);
+
+/* The value of -o, with %j and its kin replaced. COMMAND_CONTINUE if all is well. */
+int command_take_output(const char *pattern, char path[PATH_MAX]);
+
+#endif

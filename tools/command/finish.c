@@ -1,0 +1,132 @@
+/* wtime finish, which the profiler starts at MPI_Finalize. Merging and reporting are done in this
+ * process, so that running out of memory or disk cannot hurt the program.
+ *
+ * Standard input is a socket. Each rank's figures come through it as JSON with a null after it, and
+ * one byte goes back to say that they have been dealt with. */
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "mpi/job/file_name.h"
+#include "opal/text/output.h"
+#include "tools/analysis/merge.h"
+#include "tools/command/subcommands.h"
+#include "tools/host/facts.h"
+#include "tools/report/headline.h"
+#include "tools/report/summary.h"
+#include "tools/result/parse.h"
+#include "tools/result/write.h"
+
+static void add_part(struct result *result, struct merge *merge, const char *text, size_t size)
+{
+    struct problem problem = {"they are not the figures of one rank"};
+    struct result part;
+    if (!result_parse(text, size, &part, &problem)) {
+        command_note("a rank's figures are lost: %s", problem.text);
+        return;
+    }
+    if (part.kind == RESULT_PROFILE && part.profile.ranks.count == 1) {
+        if (result->profile.ranks.count == 0) {
+            record_copy(&origin_record, &result->origin, &part.origin);
+        }
+        merge_add(merge, &part.profile);
+    }
+    result_free(&part);
+}
+
+static void gather(struct result *result)
+{
+    struct merge merge = {.whole = &result->profile};
+    char *text = NULL;
+    size_t room = 0;
+    for (ssize_t size = 0; (size = getdelim(&text, &room, '\0', stdin)) > 0;) {
+        add_part(result, &merge, text, strlen(text));
+    }
+    if (!feof(stdin)) {
+        memory_run_out();
+    }
+    free(text);
+    merge_finish(&merge);
+    host_describe(&result->origin.host);
+
+    const struct finding finding = finding_of(&result->profile);
+    result->profile.finding = headline_of(&result->profile, &finding);
+    result->profile.blamed_rank = finding.kind == FINDING_LATE_RANK ? finding.rank->rank : NAN;
+}
+
+/* In one write, so that the ranks' own lines do not cut into it. */
+static void show_summary(const struct result *result)
+{
+    char *text = NULL;
+    size_t size = 0;
+    FILE *stream = memory_checked(open_memstream(&text, &size));
+    summary_write(stream, result, SECTION_BRIEF);
+    dprintf(STDERR_FILENO, "\nwtime profile: %s\n", fclose(stream) == 0 ? text : "");
+    free(text);
+}
+
+static int write_file(const struct result *result, const char *path)
+{
+    struct opal_output output;
+    const int error = opal_output_open(&output, path);
+    if (error != 0) {
+        return error;
+    }
+    result_write(output.stream, result);
+    return opal_output_commit(&output);
+}
+
+static void save(const struct result *result, const char *path, bool is_quiet)
+{
+    const int error = write_file(result, path);
+    if (error == 0) {
+        if (!is_quiet) {
+            command_note("for more, run: wtime report %s", path);
+        }
+        return;
+    }
+    char spare[PATH_MAX];
+    char *name = memory_format("wtime-profile-%ld.json", (long)getpid());
+    job_spare_name(name, spare);
+    free(name);
+    if (write_file(result, spare) == 0) {
+        command_note("cannot write %s: %s; it is in %s instead", path, strerror(error), spare);
+    } else {
+        command_note("cannot write %s: %s; the profile is lost", path, strerror(error));
+    }
+}
+
+static int run(int argc, char **argv)
+{
+    if (argc != 3) {
+        return command_fail("it is for the profiler's own use");
+    }
+    command_current = &subcommand_profile;
+    sigset_t none;
+    sigemptyset(&none);
+    sigprocmask(SIG_SETMASK, &none, NULL);
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+    struct result result;
+    result_clear(&result, RESULT_PROFILE);
+    gather(&result);
+    const bool is_quiet = strcmp(argv[2], "quiet") == 0;
+    const bool has_figures = result.profile.ranks.count > 0;
+    if (has_figures && !is_quiet && result.profile.waits_analysed == FLAG_YES) {
+        show_summary(&result);
+    }
+    if (has_figures) {
+        save(&result, argv[1], is_quiet);
+    }
+    const bool has_answered = has_figures && write(STDIN_FILENO, "", 1) == 1;
+    result_free(&result);
+    return has_answered ? COMMAND_OK : COMMAND_FAILED;
+}
+
+const struct command subcommand_finish = {
+    "finish",
+    NULL,
+    "Usage: wtime finish FILE quiet|summary\n",
+    run,
+};

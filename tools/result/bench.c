@@ -1,0 +1,62 @@
+#include "tools/result/bench.h"
+
+#define RECORD struct bench_row
+static const struct field row_fields[] = {
+    {FIELD(file, TEXT), .heading = "file", .traits = FIELD_UNSAVED},
+    {FIELD(collective, TEXT), .heading = "collective", .traits = FIELD_REQUIRED},
+    {FIELD(ranks, NUMBER), .heading = "ranks", .unit = OPAL_COUNT,
+     .traits = FIELD_REQUIRED | FIELD_RANK},
+    {FIELD(bytes, NUMBER), .heading = "size", .unit = OPAL_BYTES, .traits = FIELD_REQUIRED},
+    {FIELD(median_s, NUMBER), .heading = "median", .unit = OPAL_SECONDS, .traits = FIELD_REQUIRED},
+    {FIELD(ci_low_s, NUMBER), .heading = "95% from", .unit = OPAL_SECONDS,
+     .traits = FIELD_REQUIRED},
+    {FIELD(ci_high_s, NUMBER), .heading = "to", .unit = OPAL_SECONDS, .traits = FIELD_REQUIRED},
+    {FIELD(min_s, NUMBER), .traits = FIELD_CSV},
+    {FIELD(mean_s, NUMBER), .traits = FIELD_CSV},
+    {FIELD(p99_s, NUMBER), .heading = "99%", .unit = OPAL_SECONDS},
+    {FIELD(mean_local_s, NUMBER), .heading = "local mean", .unit = OPAL_SECONDS},
+    {FIELD(samples, NUMBER), .heading = "samples", .unit = OPAL_COUNT, .traits = FIELD_REQUIRED},
+    {FIELD(dropped, NUMBER), .traits = FIELD_CSV},
+    {FIELD(slowest_rank, NUMBER), .heading = "last rank", .unit = OPAL_COUNT},
+    {FIELD(slowest_share, NUMBER), .traits = FIELD_CSV},
+    {FIELD(overlap, NUMBER), .heading = "overlap", .unit = OPAL_SHARE, .traits = FIELD_ALWAYS},
+    {FIELD(clock_error_s, NUMBER), .traits = FIELD_CSV},
+    {FIELD(start_skew_s, NUMBER), .traits = FIELD_CSV},
+    {FIELD(datatype, TEXT), .traits = FIELD_CSV | FIELD_ALWAYS},
+    {FIELD(op, TEXT), .traits = FIELD_CSV | FIELD_ALWAYS},
+    {FIELD(converged, FLAG), .traits = FIELD_CSV},
+    {FIELD(disturbed, FLAG), .traits = FIELD_CSV},
+    {FIELD(resolved, FLAG), .traits = FIELD_CSV},
+    {FIELD(marks, TEXT), .heading = "marks"},
+    {FIELD(rank_mean_s, NUMBERS)},
+    {FIELD(rank_last, NUMBERS)},
+    FIELDS_END,
+};
+const struct record bench_row_record = {sizeof(RECORD), row_fields};
+#undef RECORD
+
+#define RECORD struct bench_conditions
+static const struct field condition_fields[] = {
+    {FIELD(precision, NUMBER)}, {FIELD(budget_s, NUMBER)},
+    {FIELD(root, NUMBER)},      {FIELD(checked, FLAG)},
+    {FIELD(cold, FLAG)},        {FIELD(late_rank, NUMBER)},
+    {FIELD(delay_s, NUMBER)},   FIELDS_END,
+};
+static const struct record conditions_record = {sizeof(RECORD), condition_fields};
+#undef RECORD
+
+#define RECORD struct bench_rank
+static const struct field rank_fields[] = {
+    {FIELD(rank, NUMBER)}, {FIELD(host, TEXT)}, {FIELD(binding, TEXT)}, FIELDS_END};
+const struct record bench_rank_record = {sizeof(RECORD), rank_fields};
+#undef RECORD
+
+#define RECORD struct bench
+static const struct field bench_fields[] = {
+    {FIELD(settings, OBJECT), .record = &conditions_record},
+    {FIELD(complete, FLAG)},
+    {FIELD(results, ROWS), .record = &bench_row_record, .traits = FIELD_REQUIRED},
+    {FIELD(ranks, ROWS), .record = &bench_rank_record},
+    FIELDS_END,
+};
+const struct record bench_record = {sizeof(RECORD), bench_fields};

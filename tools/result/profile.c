@@ -1,0 +1,209 @@
+#include "tools/result/profile.h"
+
+#include <stdlib.h>
+
+#include "mpi/job/limits.h"
+#include "tools/base/index.h"
+
+#define RECORD struct profile_frame
+static const struct field frame_fields[] = {
+    {FIELD(module, TEXT)}, {FIELD(modified_s, NUMBER)}, {FIELD(address, NUMBER)}, FIELDS_END};
+static const struct record frame_record = {sizeof(RECORD), frame_fields};
+#undef RECORD
+
+#define RECORD struct profile_place
+static const struct field place_fields[] = {{FIELD(location, TEXT)},
+                                            {FIELD(function, TEXT)},
+                                            {FIELD(file, TEXT)},
+                                            {FIELD(line, NUMBER)},
+                                            FIELDS_END};
+const struct record profile_place_record = {sizeof(RECORD), place_fields};
+#undef RECORD
+
+/* clang-format off */
+#define SUM(member, title, measure, need)                                                          \
+    {FIELD_IN(figures., member, NUMBER), .heading = title, .unit = measure,                        \
+     .traits = FIELD_SUMMED | (need)}
+#define CALL_FIELDS(need)                                                                          \
+    {FIELD(name, TEXT), .heading = "call", .traits = need},                                        \
+    SUM(count, "count", OPAL_COUNT, need),                                                         \
+    SUM(time_s, "time", OPAL_SECONDS, need),                                                       \
+    SUM(wait_s, "waiting", OPAL_SECONDS, need),                                                    \
+    SUM(bytes, "bytes", OPAL_BYTES, need),                                                         \
+    {FIELD_IN(figures., usual_bytes, NUMBER), .heading = "usual size", .unit = OPAL_BYTES},        \
+    {FIELD_IN(figures., max_s, NUMBER), .traits = FIELD_GREATEST | FIELD_CSV},                     \
+    {FIELD_IN(figures., sizes, NUMBERS), .traits = FIELD_SUMMED | FIELD_ALWAYS}
+/* clang-format on */
+
+#define RECORD struct profile_call
+static const struct field call_fields[] = {CALL_FIELDS(FIELD_REQUIRED), FIELDS_END};
+const struct record profile_call_record = {sizeof(RECORD), call_fields};
+#undef RECORD
+
+#define RECORD struct profile_site
+static const struct field site_fields[] = {
+    CALL_FIELDS(0),
+    {FIELD_IN(place., location, TEXT), .heading = "at"},
+    {FIELD_IN(place., function, TEXT), .heading = "in"},
+    {FIELD(callers, TEXT), .heading = "called from", .traits = FIELD_UNSAVED},
+    {FIELD_IN(place., file, TEXT), .traits = FIELD_CSV},
+    {FIELD_IN(place., line, NUMBER), .traits = FIELD_CSV},
+    {FIELD(stack, TEXTS)},
+    {FIELD(frames, ROWS), .record = &frame_record},
+    {FIELD(waited, NUMBERS)},
+    FIELDS_END,
+};
+const struct record profile_site_record = {sizeof(RECORD), site_fields};
+#undef RECORD
+
+#define RECORD struct profile_blame
+static const struct field blame_fields[] = {
+    {FIELD(rank, NUMBER), .heading = "late rank", .unit = OPAL_COUNT},
+    {FIELD(wait_s, NUMBER), .heading = "others waited", .unit = OPAL_SECONDS},
+    {FIELD(site, NUMBER), .traits = FIELD_UNSAVED},
+    {FIELD(name, TEXT), .heading = "call"},
+    {FIELD(location, TEXT), .heading = "at"},
+    {FIELD(function, TEXT), .heading = "in"},
+    FIELDS_END,
+};
+const struct record profile_blame_record = {sizeof(RECORD), blame_fields};
+#undef RECORD
+
+#define RECORD struct profile_rank
+#define TIME(member, title, need)                                                                  \
+    {                                                                                              \
+        FIELD(member, NUMBER), .heading = title, .unit = OPAL_SECONDS, .traits = need              \
+    }
+static const struct field rank_fields[] = {
+    {FIELD(rank, NUMBER), .heading = "rank", .unit = OPAL_COUNT,
+     .traits = FIELD_REQUIRED | FIELD_RANK},
+    {FIELD(host, TEXT), .heading = "host"},
+    TIME(wall_s, "wall", FIELD_REQUIRED),
+    TIME(user_s, "user", 0),
+    TIME(system_s, "system", 0),
+    TIME(mpi_s, "in MPI", FIELD_REQUIRED),
+    TIME(wait_s, "waiting", FIELD_REQUIRED),
+    TIME(caused_wait_s, "others waited", FIELD_REQUIRED),
+    {FIELD(exchange_s, NUMBER), .traits = FIELD_CSV},
+    {FIELD(binding, TEXT), .heading = "CPUs"},
+    {FIELD(unanalysed_calls, NUMBER)},
+    {FIELD(clock_error_s, NUMBER)},
+    {FIELD(ended, TEXT)},
+    {FIELD(in_call, TEXT)},
+    {FIELD(in_call_s, NUMBER)},
+    {FIELD(sent_to, NUMBERS)},
+    {FIELD(sent_bytes, NUMBERS)},
+    {FIELD(sent_count, NUMBERS)},
+    {FIELD(sent_elsewhere_bytes, NUMBER)},
+    {FIELD(waited_for, NUMBERS)},
+    {FIELD(waited_s, NUMBERS)},
+    {FIELD(sent, NUMBERS)},
+    {FIELD(in_call_frames, ROWS), .record = &frame_record},
+    {FIELD(frames, ROWS), .record = &frame_record},
+    {FIELD(in_call_places, ROWS), .record = &profile_place_record, .traits = FIELD_UNSAVED},
+    {FIELD(backtrace, ROWS), .record = &profile_place_record, .traits = FIELD_UNSAVED},
+    FIELDS_END,
+};
+const struct record profile_rank_record = {sizeof(RECORD), rank_fields};
+#undef RECORD
+
+#define RECORD struct profile_region
+#define IS(member, other) (offsetof(RECORD, line.member) == offsetof(RECORD, line.other))
+#define REGION_FIELD(member, heading_alone, title, measure)                                        \
+    {FIELD_IN(line., member, NUMBER), .heading = title, .unit = measure,                           \
+     .traits = FIELD_CSV | IS(member, depth) * FIELD_INDENTS |                                     \
+               (IS(member, depth) + IS(member, count) + IS(member, total_s)) * FIELD_REQUIRED},
+static const struct field region_fields[] = {
+    {FIELD(name, TEXT), .heading = "region", .traits = FIELD_REQUIRED},
+    OPAL_REGION_TOTALS(REGION_FIELD) OPAL_REGION_SPREAD(REGION_FIELD) FIELDS_END,
+};
+const struct record profile_region_record = {sizeof(RECORD), region_fields};
+#undef RECORD
+
+#define RECORD struct profile
+static const struct field profile_fields[] = {
+    {FIELD(job, TEXT)},
+    {FIELD(size, NUMBER)},
+    {FIELD(waits_analysed, FLAG)},
+    {FIELD(part, FLAG)},
+    {FIELD(complete, FLAG)},
+    {FIELD(finding, TEXT)},
+    {FIELD(blamed_rank, NUMBER), .traits = FIELD_ALWAYS},
+    {FIELD(blame, ROWS), .record = &profile_blame_record, .traits = FIELD_ALWAYS},
+    {FIELD(calls, ROWS), .record = &profile_call_record, .traits = FIELD_REQUIRED},
+    {FIELD(sites, ROWS), .record = &profile_site_record, .traits = FIELD_ALWAYS},
+    {FIELD(ranks, ROWS), .record = &profile_rank_record, .traits = FIELD_REQUIRED},
+    {FIELD(regions, ROWS), .record = &profile_region_record, .traits = FIELD_REQUIRED},
+    {FIELD(mismatched_region_ends, NUMBER)},
+    FIELDS_END,
+};
+const struct record profile_record = {sizeof(RECORD), profile_fields};
+
+char *profile_place_text(const struct profile_place *place)
+{
+    const char *function = or_empty(place->function);
+    return memory_format("%s%s%s", function, *function != '\0' ? " at " : "",
+                         or_empty(place->location));
+}
+
+void profile_append_caller(char **callers, const char *frame)
+{
+    char *before = *callers;
+    *callers = memory_format("%s%s%s", or_empty(before), before != NULL ? " < " : "", frame);
+    free(before);
+}
+
+/* The lower end of the fullest class of the histogram. */
+static void find_usual_size(struct profile_figures *figures)
+{
+    double most = 0;
+    for (int i = 0; i < PROFILE_SIZE_CLASSES && (size_t)i < figures->sizes.count; i++) {
+        if (figures->sizes.items[i] > most) {
+            most = figures->sizes.items[i];
+            figures->usual_bytes = floor(ldexp(1, i - 1));
+        }
+    }
+}
+
+static char *site_key(const char *name, const char *location, const char *function)
+{
+    return memory_format("%s\n%s\n%s", or_empty(name), or_empty(location), or_empty(function));
+}
+
+/* Sites that differ only in their callers have the same texts; the first stands for them. */
+static void find_blamed_sites(struct profile *profile)
+{
+    struct index keys = {0};
+    number_list ids = {0};
+    LIST_EACH (site, profile->sites) {
+        char *key = site_key(site->name, site->place.location, site->place.function);
+        if (index_add(&keys, key) == ids.count) {
+            *LIST_ADD(ids) = (double)(site - profile->sites.items);
+        }
+        free(key);
+    }
+    LIST_EACH (blame, profile->blame) {
+        char *key = site_key(blame->name, blame->location, blame->function);
+        const size_t found = index_find(&keys, key);
+        blame->site = found < ids.count ? ids.items[found] : NAN;
+        free(key);
+    }
+    free(ids.items);
+    index_free(&keys);
+}
+
+void profile_derive(struct profile *profile)
+{
+    LIST_EACH (call, profile->calls) {
+        find_usual_size(&call->figures);
+    }
+    LIST_EACH (site, profile->sites) {
+        find_usual_size(&site->figures);
+        for (size_t i = 1; i < site->stack.count && i < PROFILE_MAX_DEPTH; i++) {
+            profile_append_caller(&site->callers, site->stack.items[i]);
+        }
+    }
+    if (profile->blame.count > 0) {
+        find_blamed_sites(profile);
+    }
+}
