@@ -123,7 +123,7 @@ EXTRA_DIST += test/mpi/bench/latency.c test/mpi/bench/planted.c test/mpi/front/b
     test/mpi/wtime/two_copies.c test/mpi/wtime/whose_clock.F90 test/mpi/wtime/whose_clock.c \
     test/mpi/wtime/whose_clock.py test/mpi/wtime/witness.c test/tools/fuzz.c
 
-benchmarks = test/perf/load test/perf/usage
+benchmarks = test/perf/load test/perf/peak test/perf/usage
 test_perf_usage_LDADD = libwtime.la $(PAPI_LIBS)
 EXTRA_DIST += test/perf/bench.sh test/perf/clock.F90 test/perf/clock.c test/perf/clock.py \
     test/perf/compare.h test/perf/own_timer.h test/perf/profile.c test/perf/regions.c \

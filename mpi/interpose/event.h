@@ -48,15 +48,10 @@ struct event {
     struct argument_array handles;
 };
 
-OPAL_INLINE void event_begin(struct event *event)
-{
-    event->memo = NULL;
-    event->bytes = -1;
-    event->peer = -1;
-    event->has_succeeded = false;
-    event->need = EVENT_NEEDS_NOTHING;
-    event->handling = EVENT_KEEPS_HANDLES;
-}
+#define EVENT_EMPTY                                                                                \
+    {                                                                                              \
+        .bytes = -1, .peer = -1                                                                    \
+    }
 
 OPAL_INLINE void event_needs(struct event *event, enum event_need need, MPI_Comm comm, int root)
 {

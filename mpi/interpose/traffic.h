@@ -11,7 +11,7 @@
 /* Asks MPI, and tells the memo if the answer can be kept. */
 int64_t traffic_type_size(struct event_memo *memo, MPI_Datatype type);
 
-static inline int64_t traffic_bytes_of(const struct event *event, int64_t count, MPI_Datatype type)
+OPAL_INLINE int64_t traffic_bytes_of(const struct event *event, int64_t count, MPI_Datatype type)
 {
     struct event_memo *memo = event->memo;
     if (OPAL_LIKELY(memo != NULL && memo->type == type && memo->type_size > 0)) {
@@ -20,13 +20,13 @@ static inline int64_t traffic_bytes_of(const struct event *event, int64_t count,
     return count > 0 ? count * traffic_type_size(memo, type) : 0;
 }
 
-static inline void traffic_data(struct event *event, int64_t count, MPI_Datatype type)
+OPAL_INLINE void traffic_data(struct event *event, int64_t count, MPI_Datatype type)
 {
     event->bytes = traffic_bytes_of(event, count, type);
 }
 
-static inline void traffic_send(struct event *event, int64_t count, MPI_Datatype type, int to,
-                                MPI_Comm comm)
+OPAL_INLINE void traffic_send(struct event *event, int64_t count, MPI_Datatype type, int to,
+                              MPI_Comm comm)
 {
     if (to != MPI_PROC_NULL) {
         event->bytes = traffic_bytes_of(event, count, type);

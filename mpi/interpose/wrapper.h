@@ -39,7 +39,7 @@ struct fortran_tail {
 
 /* Whatever is called from inside a call, be it a Fortran binding, MPI-IO or another tool, is not
  * the program's own. */
-#define INTERPOSE_COUNTED_BODY(id, name, is_fatal, parameters, arguments, c_arguments,             \
+#define INTERPOSE_COUNTED_BODY(id, name, pace, is_fatal, parameters, arguments, c_arguments,       \
                                fortran_arguments, before, after, needs)                            \
     OPAL_INLINE int inlined_##id parameters                                                        \
     {                                                                                              \
@@ -51,18 +51,17 @@ struct fortran_tail {
         }                                                                                          \
         job_fortran_int own_status = MPI_SUCCESS;                                                  \
         tail.status = tail.status != NULL ? tail.status : &own_status;                             \
-        struct tool_call call __attribute__((cleanup(interpose_leave)));                           \
+        struct tool_call call __attribute__((cleanup(pace##_leave))) = {.event = EVENT_EMPTY};     \
         struct event *const event = &call.event;                                                   \
         interpose_is_busy = true;                                                                  \
-        event_begin(event);                                                                        \
-        tool_enter(&call, name, caller);                                                           \
+        pace##_enter(&call, name, caller);                                                         \
         if (is_fatal) {                                                                            \
             tool_abort();                                                                          \
         }                                                                                          \
         INTERPOSE_BARE before;                                                                     \
         tool_forward(&call);                                                                       \
         const int c_status = INTERPOSE_FORWARD(c_arguments, fortran_arguments);                    \
-        tool_return(&call);                                                                        \
+        pace##_return(&call);                                                                      \
         if ((binding_is_fortran(binding) ? *tail.status : c_status) == MPI_SUCCESS) {              \
             event->has_succeeded = true;                                                           \
             INTERPOSE_BARE after;                                                                  \
@@ -73,7 +72,7 @@ struct fortran_tail {
     INTERPOSE_SHARE_BODY(id, parameters, arguments)
 
 /* Fortran's MPI_Pcontrol has no status, so none is looked at: `after` runs in any case. */
-#define INTERPOSE_UNCOUNTED_BODY(id, name, is_fatal, parameters, arguments, c_arguments,           \
+#define INTERPOSE_UNCOUNTED_BODY(id, name, pace, is_fatal, parameters, arguments, c_arguments,     \
                                  fortran_arguments, before, after, needs)                          \
     OPAL_INLINE int inlined_##id parameters                                                        \
     {                                                                                              \
@@ -93,15 +92,29 @@ struct fortran_tail {
     }                                                                                              \
     INTERPOSE_SHARE_BODY(id, parameters, arguments)
 
-OPAL_INLINE void interpose_leave(struct tool_call *call)
-{
-    tool_leave(call);
-    interpose_is_busy = false;
-}
+/* The tool's steps at two paces: inlined for calls that can take well under a microsecond, and
+ * shared by the hundreds of others. */
+#define INTERPOSE_STEPS(pace, linkage)                                                             \
+    linkage void pace##_enter(struct tool_call *call, const char *name, const void *caller)        \
+    {                                                                                              \
+        tool_enter(call, name, caller);                                                            \
+    }                                                                                              \
+    linkage void pace##_return(struct tool_call *call)                                             \
+    {                                                                                              \
+        tool_return(call);                                                                         \
+    }                                                                                              \
+    linkage void pace##_leave(struct tool_call *call)                                              \
+    {                                                                                              \
+        tool_leave(call);                                                                          \
+        interpose_is_busy = false;                                                                 \
+    }
+
+INTERPOSE_STEPS(quick, OPAL_INLINE)
+INTERPOSE_STEPS(usual, static OPAL_NOINLINE)
 
 #define INTERPOSE_WRAPPER(symbol, body, binding, parameters, arguments, ...)                       \
     static _Atomic opal_function next_##symbol;                                                    \
-    static __attribute__((flatten)) int wrap_##symbol parameters                                   \
+    static int wrap_##symbol parameters                                                            \
     {                                                                                              \
         const struct fortran_tail tail = {__VA_ARGS__};                                            \
         return body(binding, OPAL_LOAD(next_##symbol), __builtin_return_address(0),                \

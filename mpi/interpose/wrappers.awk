@@ -67,7 +67,8 @@ function list_arguments(list, in_fortran,    count, words, i, is_there) {
 function write_body(name, list, before, after, needs,    lengths, c_passed) {
     list_arguments(list, 0)
     c_passed = passed == "" ? "0" : substr(passed, 3)
-    printf "\nINTERPOSE_%s_BODY(%s, \"MPI_%s\", %d,\n", has("uncounted") ? "UNCOUNTED" : "COUNTED", name, name, has("fatal")
+    printf "\nINTERPOSE_%s_BODY(%s, \"MPI_%s\", %s, %d,\n", has("uncounted") ? "UNCOUNTED" : "COUNTED",
+        name, name, is_quick(name) ? "quick" : "usual", has("fatal")
     printf "    (INTERPOSE_PARAMETERS%s), (INTERPOSE_ARGUMENTS%s),\n", declared, passed
     list_arguments(list, 1)
     lengths = has_kind(list, "text") ? ", tail.lengths[0], tail.lengths[1]" : ""
@@ -80,10 +81,13 @@ function write_entry(symbol, in_fortran) {
     listed = listed "    \"" symbol "\",\n"
 }
 
-# Calls that can take well under a microsecond get the body inlined, under their usual names.
+function is_quick(name) {
+    return name ~ /^(I?[Ss]end|I?[Rr]ecv|Iprobe|Test|Wait|Allreduce|Bcast|Barrier|Sendrecv|Put|Get)(any|all|some)?$/
+}
+
+# Under its usual names, a quick call has its whole body inlined.
 function body_for(symbol, id) {
-    return tolower(symbol) ~ /^mpi_(i?send|i?recv|iprobe|test|wait|allreduce|bcast|barrier)(any|all|some)?(_|_f08_|_f08ts_)?$/ \
-        ? "inlined_" id : "shared_" id
+    return (is_quick(id) && symbol !~ /_(fts|c_f08|c_f08ts|large)_$/ ? "inlined_" : "shared_") id
 }
 
 function write_symbol(symbol, id, list, binding,    in_fortran, form) {

@@ -17,7 +17,7 @@ struct tool_call {
     struct profile_site *site;     /* null if the call is not being recorded */
 };
 
-static inline void tool_enter(struct tool_call *call, const char *name, const void *caller)
+OPAL_INLINE void tool_enter(struct tool_call *call, const char *name, const void *caller)
 {
     struct profile_thread *thread = profile_own_thread;
     struct profile_site *site = OPAL_LIKELY(thread != NULL && profile_is_recording())
@@ -39,7 +39,7 @@ static inline void tool_enter(struct tool_call *call, const char *name, const vo
     }
 }
 
-static inline void tool_forward(const struct tool_call *call)
+OPAL_INLINE void tool_forward(const struct tool_call *call)
 {
     const struct event *event = &call->event;
     if (event->handling == EVENT_STARTS_REQUESTS && call->thread != NULL) {
@@ -48,7 +48,7 @@ static inline void tool_forward(const struct tool_call *call)
     }
 }
 
-static inline void tool_return(struct tool_call *call)
+OPAL_INLINE void tool_return(struct tool_call *call)
 {
     struct event *event = &call->event;
     if (OPAL_UNLIKELY(call->site == NULL)) {
@@ -66,7 +66,7 @@ static inline void tool_return(struct tool_call *call)
     OPAL_ADD(call->thread->regions->current->self_mpi_ns, elapsed_ns);
 }
 
-static inline void profile_take_handles(struct tool_call *call)
+OPAL_INLINE void profile_take_handles(struct tool_call *call)
 {
     struct event *event = &call->event;
     if (event->handling == EVENT_MADE_COMM) {
@@ -81,7 +81,7 @@ static inline void profile_take_handles(struct tool_call *call)
     }
 }
 
-static inline void tool_leave(struct tool_call *call)
+OPAL_INLINE void tool_leave(struct tool_call *call)
 {
     const struct event *event = &call->event;
     if (event->has_succeeded) {
@@ -90,11 +90,14 @@ static inline void tool_leave(struct tool_call *call)
     if (event->bytes >= 0 && call->site != NULL) {
         profile_site_add_bytes(call->site, event->bytes);
         if (event->peer >= 0) {
-            profile_peers_add(&call->thread->peers, event->peer, event->bytes);
+            profile_peers_add(&call->thread->peers, &call->site->last_peer, event->peer,
+                              event->bytes);
         }
     }
     if (event->need != EVENT_NEEDS_NOTHING) {
-        profile_waits_add(event, call->site);
+        /* Not the event itself, which could then not be kept in registers in any call. */
+        profile_waits_add(call->site, event->comm, event->need, event->root, event->start_ns,
+                          event->end_ns);
     }
     if (OPAL_LIKELY(call->thread != NULL)) {
         OPAL_STORE(call->thread->inside, NULL);

@@ -22,10 +22,16 @@ struct profile_peers {
 /* Null without memory. */
 struct profile_peer *profile_peers_make(struct profile_peers *peers, int rank);
 
-OPAL_INLINE void profile_peers_add(struct profile_peers *peers, int rank, int64_t bytes)
+/* `last` is the caller's guess at the peer, which may be null, and is updated. */
+OPAL_INLINE void profile_peers_add(struct profile_peers *peers, struct profile_peer **last,
+                                   int rank, int64_t bytes)
 {
-    struct profile_peer *peer = opal_map_find(&peers->by_rank, 0, (uint64_t)rank);
-    if (OPAL_LIKELY(peer != NULL) || (peer = profile_peers_make(peers, rank)) != NULL) {
+    struct profile_peer *peer = *last;
+    if (peer == NULL || peer->rank != rank) {
+        peer = opal_map_find(&peers->by_rank, 0, (uint64_t)rank);
+        *last = peer = OPAL_LIKELY(peer != NULL) ? peer : profile_peers_make(peers, rank);
+    }
+    if (OPAL_LIKELY(peer != NULL)) {
         OPAL_ADD(peer->count, 1);
         OPAL_ADD(peer->bytes, bytes);
     }

@@ -56,6 +56,7 @@ int64_t profile_persistent_started(const struct profile_starting *starting, int 
                                    struct argument_array requests, struct profile_peers *peers)
 {
     int64_t bytes = -1;
+    struct profile_peer *last = NULL;
     pthread_mutex_lock(&lock);
     for (int i = 0; i < count && i < starting->room; i++) {
         const struct kept *kept = opal_map_find(&kept_by_request, 0, starting->requests[i]);
@@ -69,7 +70,7 @@ int64_t profile_persistent_started(const struct profile_starting *starting, int 
             bytes = OPAL_MAX(bytes, 0) + kept->bytes;
         }
         if (kept->peer >= 0 && peers != NULL) {
-            profile_peers_add(peers, kept->peer, kept->bytes);
+            profile_peers_add(peers, &last, kept->peer, kept->bytes);
         }
     }
     pthread_mutex_unlock(&lock);

@@ -25,13 +25,13 @@ static struct profile_site *add_site(struct profile_sites *sites, const char *na
         }
     }
     site->name = name;
+    site->caller = frames[0];
     site->depth = depth;
     site->next = OPAL_LOAD(sites->first);
     atomic_store(&sites->first, site);
     return site;
 }
 
-/* A site of one frame has that frame as its key, which is what profile_sites_recall looks for. */
 struct profile_site *profile_sites_find(struct profile_sites *sites, const char *name,
                                         const void *caller, int depth)
 {
@@ -52,5 +52,9 @@ struct profile_site *profile_sites_find(struct profile_sites *sites, const char 
         key = opal_hash_bytes(frames, (size_t)kept * sizeof *frames);
     }
     struct profile_site *site = opal_map_find(&sites->by_place, (uintptr_t)name, key);
-    return site != NULL ? site : add_site(sites, name, key, frames, kept);
+    site = site != NULL ? site : add_site(sites, name, key, frames, kept);
+    if (depth == 1) {
+        sites->recent[(uintptr_t)caller / 4 % PROFILE_RECENT_SITES] = site;
+    }
+    return site;
 }

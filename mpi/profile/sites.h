@@ -9,6 +9,10 @@
 #include "opal/base/map.h"
 #include "opal/base/relaxed.h"
 
+enum {
+    PROFILE_RECENT_SITES = 512
+};
+
 /* How long calls at one site waited for one rank. */
 struct profile_blame {
     struct profile_blame *next;
@@ -23,8 +27,10 @@ struct profile_site {
     _Atomic int64_t max_ns;
     _Atomic int64_t bytes;
     struct event_memo memo;
-    struct profile_site *next;
     const char *name;
+    const void *caller;
+    struct profile_peer *last_peer; /* that it sent to; may be null */
+    struct profile_site *next;
     struct profile_blame *_Atomic blames;
     _Atomic int64_t sizes[PROFILE_SIZE_CLASSES];
     int depth;
@@ -34,14 +40,16 @@ struct profile_site {
 /* One thread's. Starts zeroed. */
 struct profile_sites {
     struct opal_map by_place;
+    struct profile_site *recent[PROFILE_RECENT_SITES]; /* by their callers' low bits */
     struct profile_site *_Atomic first;
 };
 
-/* Null if it is new, or if sites are told apart by more than one frame. */
+/* Null unless the site has been used lately, and sites are told apart by one frame. */
 OPAL_INLINE struct profile_site *profile_sites_recall(const struct profile_sites *sites,
                                                       const char *name, const void *caller)
 {
-    return opal_map_find(&sites->by_place, (uintptr_t)name, (uintptr_t)caller);
+    struct profile_site *site = sites->recent[(uintptr_t)caller / 4 % PROFILE_RECENT_SITES];
+    return OPAL_LIKELY(site != NULL && site->caller == caller && site->name == name) ? site : NULL;
 }
 
 /* The site of the call in progress, told apart by `depth` frames. Null without memory. */

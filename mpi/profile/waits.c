@@ -211,11 +211,10 @@ void profile_waits_open(MPI_Comm handle)
 }
 
 /* A paused rank goes on counting and arriving, so that it keeps step with those that are not. */
-OPAL_HOT void profile_waits_add(const struct event *event, struct profile_site *site)
+OPAL_HOT void profile_waits_add(struct profile_site *site, MPI_Comm handle, enum event_need need,
+                                int root, int64_t start_ns, int64_t end_ns)
 {
-    const enum event_need need = event->need;
-    const int root = event->root;
-    struct profile_waits *waits = waits_of(event->memo, event->comm);
+    struct profile_waits *waits = waits_of(site != NULL ? &site->memo : NULL, handle);
     if (waits == NULL) {
         return;
     }
@@ -223,9 +222,9 @@ OPAL_HOT void profile_waits_add(const struct event *event, struct profile_site *
     const bool is_prefix = need == EVENT_NEEDS_LOWER_RANKS;
     const bool may_wait =
         is_prefix ? comm->rank > 0 : need != EVENT_ROOT_NEEDS_ALL || comm->rank == root;
-    waits->entries[waits->schedule.calls] = (struct entry){
-        event->start_ns, OPAL_MAX(event->end_ns - event->start_ns, 0), may_wait ? site : NULL,
-        need != EVENT_NEEDS_ROOT || comm->rank == root, is_prefix};
+    waits->entries[waits->schedule.calls] =
+        (struct entry){start_ns, OPAL_MAX(end_ns - start_ns, 0), may_wait ? site : NULL,
+                       need != EVENT_NEEDS_ROOT || comm->rank == root, is_prefix};
     if (OPAL_UNLIKELY(interpose_count_call(&waits->schedule, need))) {
         exchange(waits);
     }

@@ -13,7 +13,8 @@
 void profile_waits_open(MPI_Comm handle);
 
 /* Takes a blocking collective. The site is null while the rank is paused. */
-void profile_waits_add(const struct event *event, struct profile_site *site);
+void profile_waits_add(struct profile_site *site, MPI_Comm handle, enum event_need need, int root,
+                       int64_t start_ns, int64_t end_ns);
 
 /* The communicator is being freed. Makes no MPI call; the calls since the last exchange are left
  * with the leftovers. */

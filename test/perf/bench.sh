@@ -4,8 +4,6 @@
 . "$top_srcdir/test/support/applications.sh"
 . "$top_srcdir/test/support/hosts.sh"
 here=$top_srcdir/test/perf
-# The executable itself: libtool's wrapper script would add its own start-up.
-wtime=$libs/wtime
 export LD_LIBRARY_PATH="$libs${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
 link="-Wl,--no-as-needed -L$libs -Wl,-rpath,$libs"
 
@@ -126,16 +124,37 @@ bench_applications() {
     fi
 }
 
+# peak_of COMMAND...: its greatest resident memory, in MB.
+peak_of() {
+    "$programs/perf/peak" "$@" 2>&1 >/dev/null | tail -n 1
+}
+
 bench_report() {
-    echo "wtime report, as HTML"
-    for ranks in 512 4096; do
-        rm -f large.*
-        awk -v ranks=$ranks -f "$top_srcdir/test/support/large_profile.awk"
-        ratio "merging $ranks ranks' files" "$(seconds_of "$wtime" report -o large.html large.rank*.json)" \
-            "jq reading them" "$(seconds_of jq empty large.rank*.json)" s
+    echo "Made-up jobs"
+    for ranks in 1024 16384; do
+        rm -rf large && mkdir large
+        (cd large && awk -v ranks=$ranks -f "$top_srcdir/test/support/large_profile.awk")
+        reading=$(seconds_of jq empty large/*.json)
+        ratio "$ranks ranks' files to a page" "$(seconds_of "$wtime" report -o large.html large/*.json)" \
+            "jq reading them" "$reading" s
+        cat large/*.json | tr '\n' '\0' >stream
+        finish="exec $wtime finish whole.json quiet <stream"
+        ratio "the same at MPI_Finalize" "$(seconds_of sh -c "$finish")" "jq reading them" "$reading" s
+        ratio "that one file to a page" "$(seconds_of "$wtime" report -o large.html whole.json)" \
+            "jq reading it" "$(seconds_of jq empty whole.json)" s
+        echo "  peak memory of the three: $(peak_of "$wtime" report -o large.html large/*.json)," \
+            "$(peak_of sh -c "$finish") and $(peak_of "$wtime" report -o large.html whole.json) MB"
     done
 }
 
-for part in ${ONLY:-clock sparse usage sync regions profile applications report}; do
+bench_start() {
+    echo "Starting and ending a job of two ranks"
+    echo '#include <mpi.h>
+int main(void) { MPI_Init(0, 0); return MPI_Finalize(); }' >empty.c
+    build_with_mpi empty empty.c
+    profiled_and_plain "an empty program" ./empty
+}
+
+for part in ${ONLY:-clock sparse usage sync regions profile start applications report}; do
     "bench_$part"
 done
