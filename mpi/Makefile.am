@@ -62,8 +62,8 @@ libfront_load_la_SOURCES = mpi/front/abi.c mpi/front/abi.h mpi/front/load.c mpi/
 libfront_load_la_LIBADD = libjob.la libopal.la
 libfront_la_SOURCES = mpi/front/attribute.c mpi/front/attribute.h mpi/front/bind.c mpi/front/bind.h \
     mpi/front/entries.h mpi/front/exec.c mpi/front/executable.c mpi/front/executable.h \
-    mpi/front/jump_aarch64.h mpi/front/jump_x86_64.h mpi/front/spellings.c mpi/front/spellings.h \
-    mpi/front/unseen.c
+    mpi/front/jump_aarch64.h mpi/front/jump_x86_64.h mpi/front/slots.c mpi/front/slots.h \
+    mpi/front/spellings.c mpi/front/spellings.h mpi/front/unseen.c mpi/front/weak.c mpi/front/weak.h
 libfront_la_CFLAGS = $(front_cflags)
 libfront_la_LIBADD = libfront_load.la
 

@@ -11,6 +11,7 @@
 #include "mpi/front/lookup.h"
 #include "mpi/front/spellings.h"
 #include "mpi/front/tool.h"
+#include "mpi/front/weak.h"
 #include "mpi/job/say.h"
 
 const struct front_part *_Atomic front_loaded_part;
@@ -44,7 +45,9 @@ static const struct front_wrapper *find_wrapper(const char *name, const void *ca
     if (abi.library == NULL) {
         return NULL;
     }
-    front_has_seen_mpi = true;
+    if (!atomic_exchange(&front_has_seen_mpi, true)) {
+        weak_clear_false_names();
+    }
     const struct front_part *part = part_for(&abi);
     const struct front_wrapper *wrapper = find_in(attribute_wrappers(&abi), name);
     for (size_t i = 0; part != NULL && wrapper == NULL && i < OPAL_COUNT_OF(part->wrappers); i++) {

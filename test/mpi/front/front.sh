@@ -50,6 +50,24 @@ echo 'void mpi_barrier_(int *, int *); int main(void) { int comm = 5, status; mp
 $CC -o serial serial.c -L. -lserial -Wl,-rpath,"$scratch"
 check "so does a serial stand-in for MPI" refuses 5 "made no MPI call" $profile ./serial
 
+cat >asker.c <<'END'
+#include <mpi.h>
+#include <stdio.h>
+void mpi_send_fts_(void);
+#pragma weak mpi_send_fts_
+#pragma weak MPI_Barrier
+void work(void) {
+    MPI_Init(0, 0);
+    printf("%d %d\n", mpi_send_fts_ != 0, MPI_Barrier != 0);
+    MPI_Finalize();
+}
+END
+compile_mpi -shared -fPIC -Wl,-z,now -o libasker.so asker.c
+check "a plug-in that asks whether the MPI has a call is told the truth" prints "0 1" mpi 1 $profile ./loader ./libasker.so
+echo 'int MPI_Init(void) __attribute__((weak)); int main(void) { return MPI_Init ? MPI_Init() : 6; }' >asker.c
+$CC -o asker asker.c
+check "so is a program that asks whether there is an MPI" refuses 6 "made no MPI call" $profile ./asker
+
 mkdir elsewhere
 launch mpi 2 $profile sh -c 'cd elsewhere && exec ../steps'
 check "a script that changes folder: the file is where it was typed" is_whole 2
