@@ -1,12 +1,44 @@
 #!/bin/sh
 # One installation serves every MPI that it has a part for.
 . "$srcdir/test/mpi/job/stepped.sh"
+. "$top_srcdir/test/support/applications.sh"
 . "$top_srcdir/test/support/install.sh"
 need pkg-config
 install_in stage
 wtime=$prefix/bin/wtime
 profile="$wtime profile --quiet -o p.json"
 lib=$(pkg-config --variable=libdir wtime)
+
+# Only the system's own MPIs have Fortran modules for its compiler, and programs built for them.
+check_applications() {
+    case $MPICC in /usr/bin/*) MPIFC=$(echo "$MPICC" | sed s/mpicc/mpifort/) ;; *) return ;; esac
+    if have_fortran; then
+        run $MPIFC -DUSE_MPI_F08 -o fortran "$top_srcdir/test/mpi/profile/counting.F90"
+        launch mpi 2 $profile ./fortran
+        check "  Fortran" has_calls MPI_Barrier 20
+    else
+        skip "  Fortran" "there is no Fortran compiler"
+    fi
+    is_open_mpi || return
+    if /usr/bin/python3 -c 'import mpi4py' 2>/dev/null; then
+        launch mpi 2 $profile /usr/bin/python3 "$top_srcdir/test/mpi/profile/counting.py"
+        check "  mpi4py" has_calls MPI_Barrier 20
+    else
+        skip "  mpi4py" "python3-mpi4py is not installed"
+    fi
+    if have_lammps; then
+        lammps_input 50
+        launch mpi 2 $profile lmp -in in.melt -log none
+        check "  LAMMPS" has_calls MPI_Cart_create 2
+    else
+        skip "  LAMMPS" "lammps and lammps-examples are not installed"
+    fi
+}
+
+# has_calls NAME COUNT
+has_calls() {
+    holds p.json ".complete and .waits_analysed and (.calls[] | select(.name == \"$1\") | .count) == $2"
+}
 
 for folder in "$lib"/wtime-mpi/*/; do
     use_part "$folder"
@@ -42,6 +74,8 @@ for folder in "$lib"/wtime-mpi/*/; do
     compile_mpi -o clock "$top_srcdir/docs/examples/global_clock.c" -L"$folder" \
         -Wl,-Bstatic -lwtime_mpi -Wl,-Bdynamic $(pkg-config --cflags --libs wtime) -lm
     check "  and statically" eval 'run mpi 2 ./clock && grep -q "give or take" out'
+
+    check_applications
 
     # The standard ABI shares its launcher with the MPI's own.
     case $name in abi-*) choice="--mpi $name" ;; *) choice= ;; esac
