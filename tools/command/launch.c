@@ -54,6 +54,8 @@ static bool is_command_of_every_rank(void)
     const char *commands = getenv("OMPI_NUM_APP_CTX");
     const char *name = getenv("OMPI_COMMAND");
     const char *rest = getenv("OMPI_ARGV");
+    /* Open MPI 5 gives the whole path. */
+    name = name != NULL && strrchr(name, '/') != NULL ? strrchr(name, '/') + 1 : name;
     if (commands == NULL || strcmp(commands, "1") != 0 || name == NULL ||
         strcmp(name, "wtime") != 0 || rest == NULL || getenv("WTIME_PID") != NULL) {
         return false;
