@@ -57,8 +57,8 @@ front_cflags = $(AM_CFLAGS) -fno-lto
 
 noinst_LTLIBRARIES += libfront_load.la libfront.la
 libfront_load_la_SOURCES = mpi/front/abi.c mpi/front/abi.h mpi/front/load.c mpi/front/load.h \
-    mpi/front/lookup.c mpi/front/lookup.h mpi/front/part.h mpi/front/tool.h \
-    mpi/job/say.c mpi/job/say.h
+    mpi/front/lookup.c mpi/front/lookup.h mpi/front/objects.c mpi/front/objects.h \
+    mpi/front/part.h mpi/front/tool.h mpi/job/say.c mpi/job/say.h
 libfront_load_la_LIBADD = libjob.la libopal.la
 libfront_la_SOURCES = mpi/front/attribute.c mpi/front/attribute.h mpi/front/bind.c mpi/front/bind.h \
     mpi/front/entries.h mpi/front/exec.c mpi/front/executable.c mpi/front/executable.h \

@@ -41,7 +41,7 @@ struct abi abi_find(const void *caller)
         abi = standard;
     } else if (lookup_beside(library, "ompi_mpi_comm_world") != NULL) {
         abi = open_mpi;
-        abi.world = (uintptr_t)find_anywhere("ompi_mpi_comm_world", library);
+        abi.world = (uintptr_t)find_anywhere("ompi_mpi_comm_world", caller);
     } else if (lookup_beside(library, "MPIR_Dup_fn") != NULL) {
         abi = mpich;
     } else {

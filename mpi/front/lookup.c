@@ -4,6 +4,7 @@
 #include <link.h>
 #include <stddef.h>
 
+#include "mpi/front/objects.h"
 #include "opal/base/compiler.h"
 #include "opal/process/symbol.h"
 
@@ -19,17 +20,6 @@ bool lookup_is_in_front(const void *address)
     return opal_in_one_object(&here, address);
 }
 
-static void *lookup_in(const char *file, const char *name)
-{
-    void *handle = *file != '\0' ? dlopen(file, RTLD_LAZY | RTLD_NOLOAD) : NULL;
-    void *address = handle != NULL ? dlsym(handle, name) : NULL;
-    if (handle != NULL) {
-        dlclose(handle);
-    }
-    dlerror();
-    return address;
-}
-
 /* The loader's own name for it: dladdr calls the program by its argv[0], which dlopen would search
  * for. */
 static const char *loader_name_of(const void *address)
@@ -41,9 +31,31 @@ static const char *loader_name_of(const void *address)
                : "";
 }
 
+struct search {
+    const char *name;
+    const void *beside; /* an address in the one object to look in; null for any but a front */
+    void *found;
+};
+
+static bool look_in(const struct object *object, void *context)
+{
+    struct search *search = context;
+    const uintptr_t beside = (uintptr_t)search->beside;
+    /* Another of wtime's fronts would lead back here. */
+    if (beside != 0 ? beside >= object->start && beside < object->end
+                    : object_symbol(object, "wtime_front") == NULL) {
+        search->found = object_symbol(object, search->name);
+    }
+    return search->found != NULL;
+}
+
 void *lookup_beside(const void *address, const char *name)
 {
-    return lookup_in(loader_name_of(address), name);
+    struct search search = {.name = name, .beside = address};
+    if (address != NULL) {
+        objects_visit(look_in, &search);
+    }
+    return search.found;
 }
 
 void lookup_keep(const void *address, bool for_all)
@@ -52,49 +64,29 @@ void lookup_keep(const void *address, bool for_all)
     dlerror();
 }
 
-struct nth {
-    size_t to_skip;
-    const char *file;
-};
-
-static int take_nth(struct dl_phdr_info *object, size_t size, void *data)
+/* Among the caller's own object and those that it depends on. */
+static void *lookup_from(const void *caller, const char *name)
 {
-    (void)size;
-    struct nth *nth = data;
-    nth->file = object->dlpi_name;
-    return nth->to_skip-- == 0;
-}
-
-/* The loader may not be called while it lists its objects, so each is fetched by itself. */
-static const char *nth_file(size_t index)
-{
-    struct nth nth = {.to_skip = index};
-    return dl_iterate_phdr(take_nth, &nth) != 0 ? nth.file : NULL;
-}
-
-static bool will_do(const void *address)
-{
-    /* Another of wtime's fronts would lead back here. */
-    return address != NULL && !opal_in_one_object(address, lookup_beside(address, "wtime_front"));
+    const char *file = loader_name_of(caller);
+    void *handle = *file != '\0' ? dlopen(file, RTLD_LAZY | RTLD_NOLOAD) : NULL;
+    void *address = handle != NULL ? dlsym(handle, name) : NULL;
+    if (handle != NULL) {
+        dlclose(handle);
+    }
+    return lookup_beside(address, "wtime_front") == NULL ? address : NULL;
 }
 
 void *lookup_next(const char *name, const void *caller)
 {
-    void *address = dlsym(RTLD_NEXT, name);
+    struct search search = {.name = name, .found = dlsym(RTLD_NEXT, name)};
+    if (search.found == NULL) {
+        objects_visit(look_in, &search);
+        /* There may be several, as when a serial stand-in for MPI is loaded beside a real one. */
+        void *callers_own = search.found != NULL ? lookup_from(caller, name) : NULL;
+        search.found = callers_own != NULL ? callers_own : search.found;
+    }
     dlerror();
-    if (address != NULL) {
-        return address;
-    }
-    /* A caller that jumped here has left no trace, so then every object is asked. */
-    address = lookup_beside(caller, name);
-    const char *file = NULL;
-    for (size_t i = 0; !will_do(address); i++) {
-        if ((file = nth_file(i)) == NULL) {
-            return NULL;
-        }
-        address = lookup_in(file, name);
-    }
-    return address;
+    return search.found;
 }
 
 /* Marks this library as a front. */

@@ -8,7 +8,7 @@
  * null. Also finds what dlopen has loaded with RTLD_LOCAL, as Python does. */
 void *lookup_next(const char *name, const void *caller);
 
-/* A name as the object that holds `address`, or what that depends on, defines it; or null. */
+/* A name as the object that holds `address` defines it; or null. */
 void *lookup_beside(const void *address, const char *name);
 
 /* The file of the object that holds an address; "" if there is none. */

@@ -162,7 +162,8 @@ static int64_t put_whereabouts(struct opal_writer *out)
     }
     void *frames[2 * PROFILE_MAX_DEPTH];
     const int count = backtrace(frames, OPAL_COUNT_OF(frames));
-    int own = 0;
+    /* A sanitizer puts a frame of its own before ours. */
+    int own = count > 0 && opal_module_at(frames[0]) != opal_module_at(job_tool_name);
     while (own < count && opal_module_at(frames[own]) == opal_module_at(job_tool_name)) {
         own++;
     }

@@ -10,8 +10,8 @@ export HWLOC_PLUGINS_PATH=/dev/null
 # conda-forge's wrappers name a compiler that need not be installed.
 export MPICH_CC=${MPICH_CC:-cc} OMPI_CC=${OMPI_CC:-cc}
 
-# An MPI's own leaks would drown ours.
-leaks_ignored=ASAN_OPTIONS=detect_leaks=0
+# An MPI's own leaks would drown ours; and the tests preload libraries ahead of the sanitizer.
+leaks_ignored=ASAN_OPTIONS=detect_leaks=0:verify_asan_link_order=0
 
 # installed_mpis: Debian's names for the MPIs that are here.
 installed_mpis() {

@@ -40,7 +40,7 @@ static void gather(struct result *result)
     struct merge merge = {.whole = &result->profile};
     char *text = NULL;
     size_t room = 0;
-    for (ssize_t size = 0; (size = getdelim(&text, &room, '\0', stdin)) > 0;) {
+    while (getdelim(&text, &room, '\0', stdin) > 0) {
         add_part(result, &merge, text, strlen(text));
     }
     if (!feof(stdin)) {

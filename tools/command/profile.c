@@ -20,7 +20,8 @@ static int take_option(int option, const char *value, void *unused)
 {
     (void)unused;
     int64_t count = 0;
-    const bool is_file = value != NULL && *value != '\0' && strcmp(value, "-") != 0;
+    value = value != NULL ? value : "";
+    const bool is_file = *value != '\0' && strcmp(value, "-") != 0;
     switch (option) {
     case 'o':
         return pass_on(command_accept(is_file, "-o", "a file's name", value),

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "opal/base/arithmetic.h"
 #include "tools/base/index.h"
 #include "tools/report/bench_table.h"
 #include "tools/report/page.h"
@@ -78,7 +79,7 @@ static void draw_axes(FILE *page, const struct axes *axes)
 {
     static const char *const units[] = {"ns", "&micro;s", "ms", "s"};
     for (int power = (int)axes->least_y; power <= (int)axes->most_y; power++) {
-        const int unit = power >= 0 ? 3 : (power + 9) / 3;
+        const int unit = OPAL_MIN(OPAL_MAX(power + 9, 0) / 3, 3);
         const double y = to_y(axes, power);
         fprintf(
             page,

@@ -50,6 +50,21 @@ echo 'void mpi_barrier_(int *, int *); int main(void) { int comm = 5, status; mp
 $CC -o serial serial.c -L. -lserial -Wl,-rpath,"$scratch"
 check "so does a serial stand-in for MPI" refuses 5 "made no MPI call" $profile ./serial
 
+compile_mpi -shared -fPIC -o libowner.so -x c - <<'END'
+#include <mpi.h>
+#include <stdio.h>
+static __attribute__((constructor)) void begin(void) { puts("begin"); MPI_Init(0, 0); }
+static __attribute__((destructor)) void end(void) { MPI_Barrier(MPI_COMM_WORLD); MPI_Finalize(); puts("end"); }
+void work(void) {}
+END
+$CC -o owned main.c -L. -lowner -Wl,-rpath,"$scratch"
+for program in ./owned "./loader ./libowner.so"; do
+    rm -f p.*json
+    check "$program: a library that starts and ends MPI as it is loaded and unloaded does each once" eval '
+        prints "begin
+end" mpi 1 $profile $program && holds p.json ".calls[0].name == \"MPI_Barrier\""'
+done
+
 cat >asker.c <<'END'
 #include <mpi.h>
 #include <stdio.h>

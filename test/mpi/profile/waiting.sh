@@ -39,6 +39,7 @@ is_causal() {
 if hosts_up 3; then
     drifting="TEST_PIN=1 TEST_DRIFT_PPM=400"
     for scenario in allreduce nobody split; do
+        rm -f p.json t.json
         run on_hosts 2 2 $drifting "$wtime" profile -o p.json --timeline t.json ./waiting $scenario
         check "drifting hosts: $scenario" is_true 0.1
         check "  and the timeline is causal" is_causal
