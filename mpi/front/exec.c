@@ -2,37 +2,53 @@
  * shell that runs it has this library loaded, so they are put back as it starts the program. The
  * command lists them in WTIME_PRELOAD; an environment without that is left alone.
  *
- * These functions may run after vfork, so they use no memory but the stack's. */
+ * The exec functions may run after vfork, so they use no memory but the stack's. */
 #include <spawn.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-#include "opal/base/compiler.h"
+#include "mpi/job/launcher.h"
+#include "mpi/job/say.h"
+#include "opal/base/hash.h"
 #include "opal/process/symbol.h"
 
 #define OURS "WTIME_PRELOAD="
 #define PRELOAD "LD_PRELOAD="
+/* Has a mark for each command that the libraries have been put back for, on the way here. */
+#define MARKS "WTIME_PRELOAD_MARKS="
 
 enum {
     /* Small, for the sake of threads with small stacks. A larger environment is left alone. */
     MOST_VARIABLES = 4096,
     LONGEST_PRELOAD = 8192,
+    MARK_SIZE = 8,
+    MOST_MARKS = 16,
 };
 
 static struct {
     __typeof__(execve) *execve;
     __typeof__(execvpe) *execvpe;
+    __typeof__(system) *system;
+    __typeof__(popen) *popen;
     __typeof__(posix_spawn) *posix_spawn;
     __typeof__(posix_spawnp) *posix_spawnp;
 } next;
 
 #define FIND(name) next.name = (__typeof__(name) *)opal_symbol_find(OPAL_SYMBOL_NEXT, #name, NULL)
 
+/* The process that the wtime command became, if this is it. */
+static pid_t launched;
+
 static __attribute__((constructor)) void find_next(void)
 {
     if (next.posix_spawnp == NULL) {
+        launched = launcher_started_this_process() && launcher_rank() <= 0 ? getpid() : 0;
         FIND(execve);
         FIND(execvpe);
+        FIND(system);
+        FIND(popen);
         FIND(posix_spawn);
         FIND(posix_spawnp);
     }
@@ -43,28 +59,59 @@ struct survey {
     const char *ours;
     const char *theirs;
     size_t preload_size; /* of the new LD_PRELOAD; 0 if none is needed */
+    char marks[sizeof MARKS + MOST_MARKS * MARK_SIZE];
 };
 
-static struct survey survey_of(char *const *variables)
+static const char *value_after(const char *start, const char *variable, const char *otherwise)
+{
+    return strncmp(variable, start, strlen(start)) == 0 ? variable + strlen(start) : otherwise;
+}
+
+/* A script may start itself again until LD_PRELOAD is just as it wants, and would never get there.
+ * So the libraries are put back only once for each command. False if that has been done. */
+static bool add_mark(struct survey *survey, const char *marks, const char *path,
+                     char *const *arguments)
+{
+    const char *first = arguments != NULL && arguments[0] != NULL ? arguments[1] : NULL;
+    uint64_t hash = opal_hash_bytes(path, strlen(path));
+    hash = opal_hash_mix(hash, first != NULL ? opal_hash_bytes(first, strlen(first)) : 0);
+    char mark[MARK_SIZE + 1] = "";
+    for (int i = 0; i < MARK_SIZE; i++, hash /= 26) {
+        mark[i] = (char)('a' + hash % 26);
+    }
+    if (strlen(marks) > (MOST_MARKS - 1) * MARK_SIZE || strstr(marks, mark) != NULL) {
+        return false;
+    }
+    stpcpy(stpcpy(stpcpy(survey->marks, MARKS), marks), mark);
+    return true;
+}
+
+static struct survey survey_of(const char *path, char *const *arguments, char *const *variables)
 {
     struct survey survey = {.theirs = ""};
+    const char *marks = "";
     for (; variables != NULL && variables[survey.count] != NULL; survey.count++) {
-        const char *variable = variables[survey.count];
-        if (strncmp(variable, OURS, strlen(OURS)) == 0) {
-            survey.ours = variable + strlen(OURS);
-        } else if (strncmp(variable, PRELOAD, strlen(PRELOAD)) == 0) {
-            survey.theirs = variable + strlen(PRELOAD);
-        }
+        survey.ours = value_after(OURS, variables[survey.count], survey.ours);
+        survey.theirs = value_after(PRELOAD, variables[survey.count], survey.theirs);
+        marks = value_after(MARKS, variables[survey.count], marks);
     }
-    if (survey.ours != NULL && strstr(survey.theirs, survey.ours) == NULL) {
-        const size_t size = sizeof PRELOAD + strlen(survey.ours) + 1 + strlen(survey.theirs);
-        survey.preload_size = size <= LONGEST_PRELOAD && survey.count <= MOST_VARIABLES ? size : 0;
+    if (survey.ours == NULL || strstr(survey.theirs, survey.ours) != NULL) {
+        return survey;
+    }
+    const size_t size = sizeof PRELOAD + strlen(survey.ours) + 1 + strlen(survey.theirs);
+    if (size <= LONGEST_PRELOAD && survey.count <= MOST_VARIABLES &&
+        add_mark(&survey, marks, path, arguments)) {
+        survey.preload_size = size;
+    } else if (launcher_rank() <= 0) {
+        job_say(
+            "%.900s insists on an LD_PRELOAD of its own, and runs without wtime; put 'wtime %s' "
+            "inside the script, just before the program",
+            path, job_tool_name);
     }
     return survey;
 }
 
-static char *const *mend(char *const *variables, const struct survey *survey, char **copy,
-                         char *preload)
+static char *const *mend(char *const *variables, struct survey *survey, char **copy, char *preload)
 {
     if (survey->preload_size == 0) {
         return variables;
@@ -73,41 +120,63 @@ static char *const *mend(char *const *variables, const struct survey *survey, ch
     stpcpy(stpcpy(end, *survey->theirs != '\0' ? ":" : ""), survey->theirs);
     size_t count = 0;
     for (size_t i = 0; i < survey->count; i++) {
-        if (strncmp(variables[i], PRELOAD, strlen(PRELOAD)) != 0) {
+        if (value_after(PRELOAD, variables[i], value_after(MARKS, variables[i], NULL)) == NULL) {
             copy[count++] = variables[i];
         }
     }
     copy[count++] = preload;
+    copy[count++] = survey->marks;
     copy[count] = NULL;
     return copy;
 }
 
-/* Calls the next definition, with the mended environment as its last argument. */
+/* A helper may well be given an empty environment, but this process is the program itself. */
+static void notice_clearing(const char *path, char *const *variables)
+{
+    for (; variables != NULL && *variables != NULL; variables++) {
+        if (value_after(OURS, *variables, NULL) != NULL) {
+            return;
+        }
+    }
+    if (launched == getpid()) {
+        launched = 0;
+        job_say("%.900s is started with a cleared environment, and runs without wtime; put "
+                "'wtime %s' just before it",
+                path, job_tool_name);
+    }
+}
+
+/* Calls the next definition, with the mended environment as its last argument. The caller has
+ * `path` and `arguments`. */
 #define FORWARD(name, variables, ...)                                                              \
     find_next();                                                                                   \
-    const struct survey survey = survey_of(variables);                                             \
-    char *copy[survey.preload_size > 0 ? survey.count + 2 : 1];                                    \
+    struct survey survey = survey_of(path, arguments, variables);                                  \
+    char *copy[survey.preload_size > 0 ? survey.count + 3 : 1];                                    \
     char preload[survey.preload_size + 1];                                                         \
     return next.name(__VA_ARGS__, mend(variables, &survey, copy, preload))
 
+#define REPLACE_PROCESS(name, variables)                                                           \
+    notice_clearing(path, variables);                                                              \
+    FORWARD(name, variables, path, arguments)
+
 OPAL_EXPORT int execve(const char *path, char *const arguments[], char *const variables[])
 {
-    FORWARD(execve, variables, path, arguments);
+    REPLACE_PROCESS(execve, variables);
 }
 
 OPAL_EXPORT int execv(const char *path, char *const arguments[])
 {
-    FORWARD(execve, environ, path, arguments);
+    REPLACE_PROCESS(execve, environ);
 }
 
-OPAL_EXPORT int execvpe(const char *file, char *const arguments[], char *const variables[])
+OPAL_EXPORT int execvpe(const char *path, char *const arguments[], char *const variables[])
 {
-    FORWARD(execvpe, variables, file, arguments);
+    REPLACE_PROCESS(execvpe, variables);
 }
 
-OPAL_EXPORT int execvp(const char *file, char *const arguments[])
+OPAL_EXPORT int execvp(const char *path, char *const arguments[])
 {
-    FORWARD(execvpe, environ, file, arguments);
+    REPLACE_PROCESS(execvpe, environ);
 }
 
 OPAL_EXPORT int posix_spawn(pid_t *child, const char *path,
@@ -118,10 +187,45 @@ OPAL_EXPORT int posix_spawn(pid_t *child, const char *path,
     FORWARD(posix_spawn, variables, child, path, actions, attributes, arguments);
 }
 
-OPAL_EXPORT int posix_spawnp(pid_t *child, const char *file,
+OPAL_EXPORT int posix_spawnp(pid_t *child, const char *path,
                              const posix_spawn_file_actions_t *actions,
                              const posix_spawnattr_t *attributes, char *const arguments[],
                              char *const variables[])
 {
-    FORWARD(posix_spawnp, variables, child, file, actions, attributes, arguments);
+    FORWARD(posix_spawnp, variables, child, path, actions, attributes, arguments);
+}
+
+/* system and popen start their shell by ways of their own, so that shell is told what to put back.
+ * Returns the command to give it, which the caller frees; or null for the command as it is. */
+static char *mend_command(const char *command)
+{
+    char *mended = NULL;
+    find_next();
+    if (command == NULL) {
+        return NULL;
+    }
+    const struct survey survey = survey_of(command, NULL, environ);
+    const bool is_mended =
+        survey.preload_size > 0 &&
+        asprintf(&mended,
+                 "export " PRELOAD "\"$WTIME_PRELOAD${LD_PRELOAD:+:$LD_PRELOAD}\" " MARKS
+                 "\"${WTIME_PRELOAD_MARKS}%s\"; %s",
+                 survey.marks + strlen(survey.marks) - MARK_SIZE, command) >= 0;
+    return is_mended ? mended : NULL;
+}
+
+OPAL_EXPORT int system(const char *command)
+{
+    char *mended = mend_command(command);
+    const int status = next.system(mended != NULL ? mended : command);
+    free(mended);
+    return status;
+}
+
+OPAL_EXPORT FILE *popen(const char *command, const char *mode)
+{
+    char *mended = mend_command(command);
+    FILE *pipe = next.popen(mended != NULL ? mended : command, mode);
+    free(mended);
+    return pipe;
 }

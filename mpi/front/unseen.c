@@ -2,34 +2,39 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/auxv.h>
 #include <sys/resource.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "mpi/front/abi.h"
 #include "mpi/front/bind.h"
 #include "mpi/front/executable.h"
 #include "mpi/front/lookup.h"
+#include "mpi/front/slots.h"
 #include "mpi/front/tool.h"
 #include "mpi/job/launcher.h"
 #include "mpi/job/say.h"
 #include "mpi/wtime/foreign.h"
 
 static pid_t loaded_by;
-static long inherited_faults;
 static bool started_with_mpi;
 
-static long childrens_faults(void)
+/* Whether this process has started others since the wtime command became it. */
+static bool has_had_children(void)
 {
-    struct rusage children = {0};
-    getrusage(RUSAGE_CHILDREN, &children);
-    return children.ru_minflt;
+    struct rusage ended = {0};
+    siginfo_t running;
+    const char *before = getenv("WTIME_CHILD_FAULTS");
+    getrusage(RUSAGE_CHILDREN, &ended);
+    return before == NULL || ended.ru_minflt != strtol(before, NULL, 10) ||
+           waitid(P_ALL, 0, &running, WEXITED | WNOHANG | WNOWAIT) == 0;
 }
 
 static __attribute__((constructor)) void note_start(void)
 {
     loaded_by = getpid();
-    inherited_faults = childrens_faults();
     started_with_mpi = opal_symbol_find(OPAL_SYMBOL_NEXT, "PMPI_Init", NULL) != NULL;
 }
 
@@ -60,15 +65,42 @@ static bool is_in_executable(const void *address)
     return opal_in_one_object((const void *)getauxval(AT_PHDR), address);
 }
 
+static bool is_start_imported;
+
+static bool look_for_start(const struct slot *slot, void **target)
+{
+    (void)target;
+    is_start_imported = is_start_imported || strncasecmp(slot->name, "MPI_Init", 8) == 0 ||
+                        strncasecmp(slot->name, "MPI_Session_init", 16) == 0;
+    return false;
+}
+
+/* Plain `wtime run` does not wrap MPI_Init, so it asks whether any loaded code refers to that. */
+static void explain_shared_mpi(const char *library)
+{
+    if (front_tool.part_file != NULL) {
+        job_say("the program took its MPI functions straight from %s, with dlsym (as ctypes does) "
+                "or by their PMPI_ names, so %s",
+                library, front_tool.loss);
+        return;
+    }
+    if (!started_with_mpi) {
+        slots_review(look_for_start, false);
+    }
+    if (!started_with_mpi && !is_start_imported) {
+        job_say(
+            "the program looked its MPI functions up with dlsym, as ctypes does. A timer that it "
+            "took straight from %s was the MPI's own",
+            library);
+    }
+}
+
 static void explain_unseen_mpi(void)
 {
     const struct abi abi = abi_find(NULL);
     if (abi.library != NULL && !is_in_executable(abi.library)) {
-        /* A tool that hides MPI_Init does not hide the timer. */
-        if (was_initialized(&abi) && (front_tool.needs_every_call || !started_with_mpi)) {
-            job_say("the program took its MPI functions straight from %s, with dlsym (as ctypes "
-                    "does) or by their PMPI_ names, so %s",
-                    lookup_file_of(abi.library), front_tool.loss);
+        if (was_initialized(&abi)) {
+            explain_shared_mpi(lookup_file_of(abi.library));
         }
         return;
     }
@@ -79,7 +111,7 @@ static void explain_unseen_mpi(void)
                 front_tool.part_file != NULL ? "the shared MPI"
                                              : "the shared MPI, or with libwtime");
     } else if (front_tool.needs_every_call && launcher_started_this_process() &&
-               childrens_faults() == inherited_faults) {
+               !has_had_children()) {
         /* A script that has run other programs may have had one of those profiled. */
         job_say("%s made no MPI call, so %s", program_invocation_short_name, front_tool.loss);
     }

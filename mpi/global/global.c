@@ -61,14 +61,19 @@ const struct front_part wtime_part = {.version = PACKAGE_VERSION,
 
 void tool_start(const struct job_place *place)
 {
-    int has_world = 0;
-    if (place->comm == MPI_COMM_NULL ||
-        sync_attach(&world, place->comm, place->comm, SYNC_USUAL_ROUNDS) != WTIME_SUCCESS) {
+    if (place->comm == MPI_COMM_NULL) {
         return;
     }
-    PMPI_Initialized(&has_world);
-    everyone = has_world ? MPI_COMM_WORLD : MPI_COMM_NULL;
+    everyone = place->has_world ? MPI_COMM_WORLD : MPI_COMM_NULL;
     job_size = place->size;
+    if (source != LOCAL_CLOCK) {
+        /* MPI has been started afresh, and the clock goes on over the new communicator. */
+        world.comm = world.wire = place->comm;
+        return;
+    }
+    if (sync_attach(&world, place->comm, place->comm, SYNC_USUAL_ROUNDS) != WTIME_SUCCESS) {
+        return;
+    }
     const double before_s = wtime_now();
     const double program_s = MPI_Wtime();
     const bool is_hidden =
@@ -91,18 +96,20 @@ void tool_start(const struct job_place *place)
     atomic_store(&source, is_exact ? SHARED_SYSTEM_CLOCK : SYNCHRONISED_CLOCK);
 }
 
-void tool_end(void)
+/* The clock goes on as it is, for whoever reads it later. */
+void tool_end(bool is_early)
 {
-    /* The clock goes on as it is, for whoever reads it after MPI_Finalize. */
+    (void)is_early;
+    everyone = MPI_COMM_NULL;
+    job_size = 0;
 }
 
 static int forget_everyone(MPI_Comm comm, int key, void *value, void *state)
 {
-    (void)comm;
     (void)key;
     (void)value;
     (void)state;
-    everyone = MPI_COMM_NULL;
+    everyone = comm != everyone ? everyone : MPI_COMM_NULL;
     return MPI_SUCCESS;
 }
 

@@ -55,6 +55,13 @@ OPAL_INLINE int64_t argument_count(enum binding binding, argument_word value)
                                      : argument_int(binding, value);
 }
 
+/* The size of a partition always has 64 bits, except in MPICH's Fortran. */
+OPAL_INLINE int64_t argument_part_count(enum binding binding, argument_word value)
+{
+    return JOB_IS_MPICH && binding == BINDING_FORTRAN ? argument_int(binding, value)
+                                                      : argument_wide_count(binding, value);
+}
+
 OPAL_INLINE MPI_Comm argument_comm(enum binding binding, argument_word value)
 {
     return binding_is_fortran(binding) ? JOB_FROM_FORTRAN(Comm, argument_int(binding, value))

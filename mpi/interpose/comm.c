@@ -34,6 +34,7 @@ void comms_begin(const struct job_place *place, void (*on_free)(struct comm *com
 {
     PMPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, forget, &key, NULL);
     tell_tool = on_free;
+    atomic_fetch_add(&comm_generation, 1);
     world_group = place->group;
     world = (struct comm){.handle = MPI_COMM_WORLD,
                           .rank = place->rank,

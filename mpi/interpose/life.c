@@ -2,8 +2,6 @@
 
 #include <errno.h>
 #include <pthread.h>
-#include <stdlib.h>
-#include <unistd.h>
 
 #include "config.h"
 #include "mpi/interpose/wrapped.h"
@@ -16,12 +14,11 @@
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static bool has_key;
 static uint64_t key;
-static bool has_started;
-static pid_t process;
+static uint64_t starts;
+static _Atomic bool is_running;
 static _Atomic bool is_world_open;
 static _Atomic int open_sessions;
 static _Atomic bool has_had_session;
-static _Atomic bool is_exiting;
 
 static uint64_t mix_text(uint64_t hash, const char *text)
 {
@@ -56,27 +53,25 @@ static void start(bool is_by_session)
 {
     const int saved_errno = errno;
     pthread_mutex_lock(&lock);
-    if (!has_started) {
-        const struct job_joining joining = {
-            .key = key, .is_by_session = is_by_session, .otherwise = tool_without_joining};
+    if (!atomic_exchange(&is_running, true)) {
+        const struct job_joining joining = {.key = key != 0 ? opal_hash_mix(key, ++starts) : 0,
+                                            .is_by_session = is_by_session,
+                                            .otherwise = tool_without_joining};
         const struct job_place place = job_join(&joining);
         tool_start(&place);
-        has_started = true;
     }
     pthread_mutex_unlock(&lock);
     errno = saved_errno;
 }
 
+/* Our own session must not outlast the program's use of MPI, which would then not really end. */
 static void end(void)
 {
-    static _Atomic bool has_ended;
     const int saved_errno = errno;
     const bool was_busy = interpose_is_busy;
     interpose_is_busy = true;
-    if (!atomic_exchange(&has_ended, true)) {
-        tool_end();
-    }
-    if (is_exiting && open_sessions <= 0) {
+    if (atomic_exchange(&is_running, false)) {
+        tool_end(open_sessions > 0);
         session_close();
     }
     interpose_is_busy = was_busy;
@@ -89,14 +84,15 @@ static int end_with_world(MPI_Comm comm, int attribute, void *value, void *state
     (void)attribute;
     (void)value;
     (void)state;
-    is_world_open = false;
-    end();
+    if (atomic_exchange(&is_world_open, false)) {
+        end();
+    }
     return MPI_SUCCESS;
 }
 
 /* MPI_Finalize deletes the attributes of MPI_COMM_SELF first, and the oldest of them last. That
  * works in every binding, and behind any other tool. */
-void life_watch_for_end(void)
+static void watch_world(void)
 {
     int is_initialized = 0;
     int attribute = MPI_KEYVAL_INVALID;
@@ -107,40 +103,31 @@ void life_watch_for_end(void)
     }
 }
 
+void life_watch_for_end(void)
+{
+    is_running = true;
+    watch_world();
+}
+
 void life_after_init(struct event *unused)
 {
     (void)unused;
-    life_watch_for_end();
+    watch_world();
     if (is_world_open) {
         start(false);
     }
 }
 
-/* While any session is open, be it only our own, MPICH 4.0 leaves MPI_COMM_SELF as it is. */
 void life_before_finalize(struct event *unused)
 {
     (void)unused;
+    /* While any session is open, be it only our own, MPICH leaves MPI_COMM_SELF as it is. */
     if (has_had_session && atomic_exchange(&is_world_open, false)) {
         end();
     }
+    /* MPI_Finalize runs the program's attribute callbacks, whose calls are the program's own. */
+    interpose_is_busy = false;
 }
-
-/* A program of sessions has no last call: it may begin another session until it exits. */
-static void end_at_exit(void)
-{
-    is_exiting = getpid() == process;
-    if (is_exiting && open_sessions <= 0 && !is_world_open) {
-        end();
-    }
-}
-
-static void watch_for_exit(void)
-{
-    process = getpid();
-    atexit(end_at_exit);
-}
-
-static pthread_once_t watches_for_exit = PTHREAD_ONCE_INIT;
 
 void life_after_session_init(struct event *unused)
 {
@@ -148,16 +135,14 @@ void life_after_session_init(struct event *unused)
     open_sessions++;
     has_had_session = true;
     start(true);
-    /* After MPI has set its own exit handlers, so that ours runs before them. */
-    pthread_once(&watches_for_exit, watch_for_exit);
 }
 
 void life_after_session_finalize(struct event *unused)
 {
     (void)unused;
-    pthread_once(&watches_for_exit, watch_for_exit);
-    /* A destructor may finalize the last session after our exit handler has run. */
-    if (--open_sessions <= 0 && is_exiting && !is_world_open) {
+    /* None is counted if another tool hides MPI_Session_init. */
+    if (atomic_fetch_sub(&open_sessions, 1) <= 1 && !is_world_open) {
+        open_sessions = 0;
         end();
     }
 }

@@ -20,11 +20,11 @@ void life_watch_for_end(void);
 /* What it means for the tool if the ranks do not join. */
 extern OPAL_HIDDEN const char tool_without_joining[];
 
-/* Called once, as MPI has started. */
+/* Called as MPI has started, and again if the program starts it afresh after tool_end. */
 void tool_start(const struct job_place *place);
 
-/* Called at most once, while MPI still works: at the start of MPI_Finalize, or as a program of
- * sessions exits with all of them finalized. */
-void tool_end(void);
+/* Called while MPI still works: in MPI_Finalize, or as the program's last session ends. With
+ * `is_early`, a session goes on after MPI_Finalize. */
+void tool_end(bool is_early);
 
 #endif

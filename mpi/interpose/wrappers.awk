@@ -115,8 +115,8 @@ function describe(symbol, list,    count, words, i) {
 }
 
 function write_call(name, list, needs,    stem, has_buffer, after) {
-    if (tool == "run" && !has("start") && !has("attribute")) return
-    if (tool == "global" && needs == "" && !has("start") && !has("attribute") && !has("global")) return
+    if (tool == "run" && !has("attribute")) return
+    if (tool == "global" && needs == "" && !has("attribute") && !has("global")) return
     if (output == "arities" || output == "kinds") {
         describe("MPI_" name, list)
         if (has("large")) describe("MPI_" name "_c", list)

@@ -4,6 +4,12 @@
 
 #include <mpi.h>
 
+#ifdef MPICH
+#define JOB_IS_MPICH 1
+#else
+#define JOB_IS_MPICH 0
+#endif
+
 #if defined(MPI_ABI_VERSION) && !defined(MPICH) && !defined(OPEN_MPI)
 typedef int job_fortran_int;
 #define JOB_FROM_FORTRAN(Kind, handle) PMPI_##Kind##_fromint(handle)

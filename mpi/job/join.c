@@ -12,6 +12,7 @@
 #include "mpi/job/session.h"
 #include "mpi/job/watchdog.h"
 #include "opal/base/arithmetic.h"
+#include "opal/base/hash.h"
 
 /* A larger job gets a millisecond more for each rank. */
 #define PATIENCE_NS (3 * OPAL_NS_PER_S)
@@ -35,9 +36,12 @@ struct job_place job_place_alone(void)
     struct job_place place = {
         .rank = OPAL_MAX(launcher_rank(), 0), .group = MPI_GROUP_NULL, .comm = MPI_COMM_NULL};
     int is_initialized = 0;
+    int is_finalized = 0;
     place.size = OPAL_MAX(launcher_size(), place.rank + 1);
     PMPI_Initialized(&is_initialized);
-    if (is_initialized) {
+    PMPI_Finalized(&is_finalized);
+    place.has_world = is_initialized && !is_finalized;
+    if (place.has_world) {
         PMPI_Comm_group(MPI_COMM_WORLD, &place.group);
         take_group(&place);
         place.has_twin = place.has_twin || is_spawned();
@@ -54,30 +58,20 @@ static bool is_promised(void)
                                (strcmp(promise, "1") == 0 && launcher_kind() != LAUNCHER_OPEN_MPI));
 }
 
-/* The command has seen that the launcher starts it on every rank, and this is the very program that
- * it was given: no script can have come between. */
-static bool is_vouched_for(void)
-{
-    const char *program = getenv("WTIME_EVERY_RANK_RUNS");
-    char own[PATH_MAX];
-    return program != NULL && launcher_started_this_process() &&
-           realpath("/proc/self/exe", own) != NULL && strcmp(own, program) == 0;
-}
-
 static void explain(const struct roll *roll, const char *otherwise)
 {
     const char *first = roll->folders[0] != NULL ? roll->folders[0] : "a folder";
     const char *second = roll->folders[1];
     job_say("only %d of %d ranks answered in %.0f s, so %s. Either the others do not run wtime, or "
             "they are slow, or their hosts do not share %.500s%s%.500s. If all ranks run this "
-            "command, add --all-ranks to it",
+            "command and start MPI in the same way, add --all-ranks to it",
             roll->answered, roll->size, opal_seconds_from_ns(roll->patience_ns), otherwise, first,
             second != NULL ? " or " : "", second != NULL ? second : "");
 }
 
 static bool all_take_part(struct roll *roll, const struct job_joining *joining)
 {
-    if (roll->size == 1 || is_promised() || is_vouched_for()) {
+    if (roll->size == 1 || is_promised()) {
         return true;
     }
     if (joining->key == 0) {
@@ -113,7 +107,7 @@ static MPI_Comm join(const struct job_place *place, const struct job_joining *jo
     static char here[PATH_MAX];
     const struct job_text host = job_host();
     const char *chosen = launcher_first_of((const char *[]){"WTIME_JOIN_FOLDER", NULL});
-    roll = (struct roll){.key = joining->key,
+    roll = (struct roll){.key = opal_hash_mix(joining->key, joining->is_by_session),
                          .rank = place->rank,
                          .size = place->size,
                          .host = host.text,

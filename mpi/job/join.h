@@ -12,6 +12,7 @@ struct job_place {
     int rank;
     int size;
     bool has_twin;   /* another process has the same rank: it was spawned, or each is alone */
+    bool has_world;  /* MPI_COMM_WORLD exists, as it need not with sessions */
     MPI_Group group; /* all the job's ranks; MPI_GROUP_NULL if that is not known */
     MPI_Comm comm;   /* wtime's own, of that group; MPI_COMM_NULL unless the ranks have joined */
 };

@@ -82,6 +82,6 @@ const char *launcher_remedy(void)
 {
     const enum launcher_kind kind = launcher_kind();
     return is_slurm_task() && kind != LAUNCHER_OPEN_MPI && kind != LAUNCHER_HYDRA
-               ? "give srun the --mpi of"
+               ? "give srun --mpi=pmi2 or --mpi=pmix, whichever suits"
                : "use the mpirun of";
 }

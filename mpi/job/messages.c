@@ -38,6 +38,13 @@ int sync_wait_idly(MPI_Request *request, MPI_Status *status)
     }
 }
 
+/* MPICH 4.0 crashes on a nonblocking collective in a session of one rank. */
+static bool has_others(MPI_Comm comm)
+{
+    int size = 0;
+    return PMPI_Comm_size(comm, &size) == MPI_SUCCESS && size > 1;
+}
+
 /* Makes the blocking call, or its nonblocking twin and a wait. */
 #define EITHER(yields, blocking, nonblocking)                                                      \
     MPI_Request request = MPI_REQUEST_NULL;                                                        \
@@ -47,12 +54,14 @@ int sync_wait_idly(MPI_Request *request, MPI_Status *status)
 int sync_allreduce(void *values, int count, MPI_Datatype type, MPI_Op op, MPI_Comm comm,
                    bool yields)
 {
+    yields = yields && has_others(comm);
     EITHER(yields, PMPI_Allreduce(MPI_IN_PLACE, values, count, type, op, comm),
            PMPI_Iallreduce(MPI_IN_PLACE, values, count, type, op, comm, &request));
 }
 
 int sync_broadcast(void *bytes, int size, MPI_Comm comm, bool yields)
 {
+    yields = yields && has_others(comm);
     EITHER(yields, PMPI_Bcast(bytes, size, MPI_BYTE, 0, comm),
            PMPI_Ibcast(bytes, size, MPI_BYTE, 0, comm, &request));
 }

@@ -32,9 +32,7 @@ static _Atomic bool has_last_words;
 /* A forked child shares the parent's figures, not its file. */
 static bool may_save(void)
 {
-    const enum profile_phase phase = atomic_load(&profile.phase);
-    return (phase == PROFILE_RECORDING || phase == PROFILE_PAUSED) && getpid() == profile.pid &&
-           !atomic_load(&has_last_words);
+    return profile_is_running() && getpid() == profile.pid && !atomic_load(&has_last_words);
 }
 
 static void say_safely(const char *text)

@@ -21,7 +21,7 @@ static void report(void)
     job_gather_text(&profile.place, profile_write_part, reporter_feed);
     const char *failure = reports ? reporter_end() : NULL;
     int has_failed = failure != NULL;
-    if (profile_is_joined()) {
+    if (profile_is_joined() && profile.place.size > 1) {
         MPI_Request request = MPI_REQUEST_NULL;
         PMPI_Ibcast(&has_failed, 1, MPI_INT, 0, profile.place.comm, &request);
         sync_wait_idly(&request, MPI_STATUS_IGNORE);
@@ -35,15 +35,15 @@ static void report(void)
     }
 }
 
-void tool_end(void)
+void tool_end(bool is_early)
 {
-    if (atomic_load(&profile.phase) == PROFILE_NOT_BEGUN) {
+    if (!profile_is_running()) {
         return;
     }
     wtime_usage_stop(&profile.lifetime, NULL);
     atomic_store(&profile.phase, PROFILE_PAUSED);
     reserve_release();
-    if (profile_is_joined()) {
+    if (profile_is_joined() && profile.place.size > 1) {
         /* Until the last rank gets here, the job may yet be killed, and this rank asked where it
          * is. */
         int nothing = 0;
@@ -52,8 +52,12 @@ void tool_end(void)
         profile_waits_end();
     }
     atomic_store(&profile.phase, PROFILE_ENDED);
+    profile.is_finalizing = false;
     comms_end();
     profile_release_signals();
     report();
     profile_timeline_end();
+    if (is_early && profile.place.rank == 0) {
+        job_say("a session is still open at MPI_Finalize; its later calls are not in the profile");
+    }
 }

@@ -57,21 +57,21 @@ static void prepare_part(void)
 /* The ranks leave together, so that the slowest at all this is not late for the program. */
 static void leave_together(void)
 {
-    int has_world = 0;
     int nothing = 0;
-    PMPI_Initialized(&has_world);
-    if (has_world) {
+    if (profile.place.has_world) {
         profile_waits_open(MPI_COMM_WORLD);
     } else if (profile_is_joined()) {
         sync_allreduce(&nothing, 1, MPI_INT, MPI_MAX, profile.place.comm, true);
     }
 }
 
+/* If MPI is started afresh, the figures go on adding up, and the file is written again. */
 static void begin(const struct job_place *place)
 {
+    const bool is_first = atomic_load(&profile.phase) == PROFILE_NOT_BEGUN;
     profile.place = *place;
     join_clocks();
-    if (!profile_is_joined() || place->rank == 0) {
+    if (is_first && (!profile_is_joined() || place->rank == 0)) {
         profile_read_settings(&profile.settings, place->size);
     }
     if (profile_is_joined()) {
@@ -79,8 +79,10 @@ static void begin(const struct job_place *place)
     }
     reserve_set_aside(place->size);
     comms_begin(place, profile_waits_close);
-    prepare_part();
-    profile_timeline_begin();
+    if (is_first) {
+        prepare_part();
+        profile_timeline_begin();
+    }
     profile_catch_signals();
     leave_together();
     wtime_usage_start(&profile.lifetime, WTIME_PROCESS);
@@ -95,7 +97,7 @@ static __attribute__((constructor)) void find_clock(void)
 void tool_start(const struct job_place *place)
 {
     pthread_mutex_lock(&phase_lock);
-    if (atomic_load(&profile.phase) == PROFILE_NOT_BEGUN) {
+    if (!profile_is_running()) {
         begin(place);
     }
     pthread_mutex_unlock(&phase_lock);
@@ -144,8 +146,7 @@ void tool_control(struct event *unused, int level)
     } else if (level == 1 && phase == PROFILE_PAUSED) {
         wtime_usage_start(&profile.lifetime, WTIME_PROCESS);
         atomic_store(&profile.phase, PROFILE_RECORDING);
-    } else if (level == 2 && (phase == PROFILE_RECORDING || phase == PROFILE_PAUSED) &&
-               !profile_save_part("MPI_Pcontrol", false)) {
+    } else if (level == 2 && profile_is_running() && !profile_save_part("MPI_Pcontrol", false)) {
         job_say("cannot write %s", profile.part_path);
     }
     pthread_mutex_unlock(&phase_lock);

@@ -45,6 +45,13 @@ static inline bool profile_is_recording(void)
     return atomic_load_explicit(&profile.phase, memory_order_acquire) == PROFILE_RECORDING;
 }
 
+/* Recording, or paused. */
+static inline bool profile_is_running(void)
+{
+    const enum profile_phase phase = atomic_load(&profile.phase);
+    return phase == PROFILE_RECORDING || phase == PROFILE_PAUSED;
+}
+
 /* Stores the path of this rank's own copy of a job-wide file. */
 void profile_own_path(char *path, size_t size, const char *job_path);
 

@@ -34,7 +34,6 @@ exec nsenter --net=/run/netns/$hosts_name-\$host unshare --mount --uts --time --
     sh -c "hostname host\$host; . $scratch/host-setup; \$*"
 END
     : >host-setup
-    hosts_shim="env LD_PRELOAD=$scratch/faulty_host.so"
     chmod +x agent
 }
 
@@ -63,11 +62,11 @@ on_hosts() {
             OMPI_MCA_plm_rsh_no_tree_spawn=1 PRTE_MCA_plm_ssh_agent="$scratch/agent" \
             PRTE_MCA_plm_ssh_no_tree_spawn=1 OMPI_MCA_mpi_yield_when_idle=$((hosts_ranks > $(nproc))) \
             $MPIEXEC --host "$hosts_list" --map-by node --bind-to none -n "$hosts_ranks" \
-            $hosts_shim "$@"
+            env LD_PRELOAD="$scratch/faulty_host.so" "$@"
     else
         set -- $MPIEXEC -launcher rsh \
             -launcher-exec "$scratch/agent" -iface bridge -hosts "$hosts_list" -ppn 1 -n "$hosts_ranks" \
-            $hosts_shim "$@"
+            env LD_PRELOAD="$scratch/faulty_host.so" "$@"
     fi
     timeout -k 5 "${mpi_seconds:-120}" ip netns exec $hosts_name env $leaks_ignored "$@"
 }

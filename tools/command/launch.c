@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -47,29 +48,6 @@ static const char *find_obstacle(const char *path)
     return S_ISREG(status.st_mode) ? preload_obstacle(path) : NULL;
 }
 
-/* Open MPI's mpirun tells each rank what the job's commands are. If there is one and it is this,
- * the ranks need no roll call to know that all take part. */
-static bool is_command_of_every_rank(void)
-{
-    const char *commands = getenv("OMPI_NUM_APP_CTX");
-    const char *name = getenv("OMPI_COMMAND");
-    const char *rest = getenv("OMPI_ARGV");
-    /* Open MPI 5 gives the whole path. */
-    name = name != NULL && strrchr(name, '/') != NULL ? strrchr(name, '/') + 1 : name;
-    if (commands == NULL || strcmp(commands, "1") != 0 || name == NULL ||
-        strcmp(name, "wtime") != 0 || rest == NULL || getenv("WTIME_PID") != NULL) {
-        return false;
-    }
-    for (char **word = command_line + 1; *word != NULL; word++) {
-        const size_t length = strlen(*word);
-        if (strncmp(rest, *word, length) != 0) {
-            return false;
-        }
-        rest += length + (rest[length] == ' ');
-    }
-    return *rest == '\0';
-}
-
 static int arrange(const char *tool)
 {
     char folder[PATH_MAX];
@@ -85,6 +63,10 @@ static int arrange(const char *tool)
     setenv("WTIME_FOLDER", getcwd(here, sizeof here) != NULL ? here : "", 1);
     /* So that the libraries can tell the program from the helpers that it starts. */
     setenv("WTIME_PID", opal_exact(getpid()).text, 1);
+    /* So that they can tell whether it has run other programs, whose page faults add to these. */
+    struct rusage children = {0};
+    getrusage(RUSAGE_CHILDREN, &children);
+    setenv("WTIME_CHILD_FAULTS", opal_exact((double)children.ru_minflt).text, 1);
     return preload_arrange(folder, name, tool);
 }
 
@@ -93,17 +75,12 @@ int launch_program(char **arguments, const char *tool)
     if (arguments[0] == NULL) {
         return command_misuse("name the program to run");
     }
-    char path[PATH_MAX];
-    char program[PATH_MAX];
-    find_program(arguments[0], path);
-    unsetenv("WTIME_EVERY_RANK_RUNS");
-    if (is_command_of_every_rank() && realpath(path, program) != NULL) {
-        setenv("WTIME_EVERY_RANK_RUNS", program, 1);
-    }
     const int status = arrange(tool);
     if (status != COMMAND_OK) {
         return status;
     }
+    char path[PATH_MAX];
+    find_program(arguments[0], path);
     const char *obstacle = find_obstacle(path);
     if (obstacle != NULL) {
         command_note("%s cannot take a preload, because %s; it runs without wtime", arguments[0],

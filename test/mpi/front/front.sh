@@ -92,10 +92,24 @@ for script in 'export LD_PRELOAD=./tool.so; exec ./steps' 'env LD_PRELOAD=./tool
     check "$script: a profile, and the script's own preload too" eval 'is_whole 2 && grep -q "^tool:" out'
 done
 
+$CC -o by_system -x c - <<'END'
+#include <stdlib.h>
+int main(void) { return setenv("LD_PRELOAD", "./tool.so", 1) || system("./steps"); }
+END
+launch mpi 2 $profile ./by_system
+check "  and so through system()" eval 'is_whole 2 && grep -q "^tool:" out'
+launch mpi 2 $profile sh -c './steps; exec true'
+check "a script that goes on to another program is not said to have made no MPI call" is_whole 2
+check "a cleared environment is the true reason" refuses 0 "cleared environment" $profile env -i true
+
+printf '#!/bin/sh\ntest "$LD_PRELOAD" = libm.so.6 || LD_PRELOAD=libm.so.6 exec "$0"\nexit 3\n' >insists
+chmod +x insists
+check "a script that starts itself until it has its own LD_PRELOAD gets it" refuses 3 "insists on" timeout 60 $profile ./insists
+
 $CC -o by_handle "$here/by_handle.c" $LIBS
 for tool in run "profile -o p.json"; do
     check "$tool: functions from the MPI's handle get the true reason" \
-        refuses 0 "straight from .*${library##*/}, with dlsym" mpi 2 "$wtime" $tool ./by_handle "$library"
+        refuses 0 "straight from .*${library##*/}" mpi 2 "$wtime" $tool ./by_handle "$library"
 done
 
 $CC -o static_mpi "$top_srcdir/test/mpi/wtime/client.c" "$top_srcdir/test/mpi/wtime/mock_mpi.c"

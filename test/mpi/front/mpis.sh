@@ -54,6 +54,8 @@ for folder in "$lib"/wtime-mpi/*/; do
     check "  of that MPI" holds p.json ".mpi_library | contains(\"$version\")"
     launch mpi 2 ./staggered "$wtime" run --global ./steps
     check "  --global" has_one_clock
+    launch mpi 2 $profile ./steps callback
+    check "  calls in the callbacks of MPI_Finalize" is_whole 2
 
     if run mpi 1 ./steps sessions && grep -q "no sessions" out; then
         skip "  sessions" "this MPI has none"
@@ -64,6 +66,16 @@ for folder in "$lib"/wtime-mpi/*/; do
         check "  and under --global" has_one_clock
         launch mpi 2 $profile ./steps mixed
         check "  a session around MPI_Init" is_whole 2
+        launch mpi 1 $profile ./steps sessions
+        check "  a session of one rank" eval 'test $status -eq 0 && holds p.json .complete'
+        if run mpi 2 ./steps afresh; then
+            launch mpi 2 $profile ./steps afresh
+            check "  MPI_Init after a session has ended, with its thread level" is_whole 2
+            launch mpi 2 ./staggered "$wtime" run --global ./steps afresh
+            check "  and under --global" has_one_clock
+        else
+            skip "  MPI_Init after a session has ended" "this MPI cannot do that"
+        fi
     fi
 
     compile_mpi -o linked "$steps" -Wl,--no-as-needed -lwtime_profile $(pkg-config --libs wtime)

@@ -28,7 +28,7 @@ for folder in "$libs"/wtime-mpi/*/; do
     awk -v tool=profile -v output=kinds -f "$here/wrappers.awk" "$here/calls.table" >kinds
     check "$name: each argument that is read has the type of its kind" awk '
         BEGIN { FS = "[(),]"; is["int"] = "^ *(const )?int [a-z_A-Z]* *$"; is["comm"] = "MPI_Comm [^*]*$"
-            is["type"] = "MPI_Datatype [^*[]*$"; is["wide_count"] = "MPI_Count [^*]*$"
+            is["type"] = "MPI_Datatype [^*[]*$"; is["part_count"] = "MPI_Count [^*]*$"
             is["count"] = "(int|MPI_Count) [^*[]*$"; is["counts"] = "(int|MPI_Count) .*[*[]"
             is["handles"] = "MPI_(Datatype|Request|Comm) *[a-z_]* *[*[]" }
         FILENAME == "prototypes" { for (i = 2; i < NF; i++) type[$1 " " (i - 1)] = $i " "; next }

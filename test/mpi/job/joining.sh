@@ -15,6 +15,10 @@ check "every rank runs the command" is_whole 3
 launch mpi 3 ./staggered $profile ./steps
 check "through a script" is_whole 3
 
+cp steps copy
+launch mpi 2 $profile $by_rank ./steps -- ./copy
+check "and though the ranks become different programs" is_whole 2
+
 launch mpi 3 $by_rank $profile ./steps -- ./steps -- $profile ./steps
 check "rank 1 does not: no hang, no stray message, and no stall in the figures" \
     are_apart "only 2 of 3 ranks answered.*--all-ranks" "p.rank0.json p.rank2.json"
@@ -70,11 +74,6 @@ if hosts_up 2; then
         are_apart "do not share $scratch/private.*add --all-ranks" "p.rank0.json p.rank1.json"
     launch on_hosts 2 2 WTIME_JOIN_FOLDER="$scratch/private" $profile --all-ranks ./steps
     check "  and with that they join" is_whole 2
-    if is_open_mpi; then
-        echo "export WTIME_JOIN_FOLDER=$scratch/private" >>host-setup
-        hosts_shim= launch on_hosts 2 2 $profile ./steps
-        check "  as they do without it, if Open MPI says that every rank runs the command" is_whole 2
-    fi
 else
     skip "several hosts" "$hosts_why"
 fi

@@ -48,7 +48,7 @@ for folder in "$libs"/wtime-mpi/*/; do
         check "  under sbatch, with the file named as sbatch would" is_whole 2 "$(echo my_job-00??.0-%.json)"
     fi
     if test $own = pmi2; then
-        check "  with the wrong --mpi, bench refuses" refuses 1 "each is alone: give srun the --mpi of MPICH" \
+        check "  with the wrong --mpi, bench refuses" refuses 1 "each is alone: give srun --mpi=pmi2 or .*MPICH" \
             on_head srun --mpi=$other -N 2 -n 2 "$wtime" bench barrier --mpi "$name" -o alone.json
         check "  and writes nothing" test ! -e alone.json
     fi
@@ -60,6 +60,8 @@ for folder in "$libs"/wtime-mpi/*/; do
         ;;
     esac
 done
+
+check "info on one node, with no PMI" eval 'run on_head srun --mpi=none -n 1 "$wtime" info && grep -q "^Built for" out'
 
 if have_lammps && ls "$libs"/wtime-mpi/openmpi-*/profile.so >/dev/null 2>&1; then
     lammps_input 50

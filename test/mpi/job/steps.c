@@ -1,9 +1,11 @@
 /* An unmodified program whose last rank is 30 ms late to each of 5 reductions. The argument may be
- * "sessions", for no MPI_Init; or "mixed", for a session around it. Rank 0 prints what went wrong,
- * or "steps right"; and "one clock" if the ranks' timers agree, though rank 0 started last. */
+ * "sessions", for no MPI_Init; "mixed", for a session around it; "afresh", for a session that ends
+ * before it; or "callback", for steps inside MPI_Finalize. Rank 0 prints what went wrong, or "steps
+ * right"; and "one clock" if the ranks' timers agree, though rank 0 started last. */
 #include <mpi.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "test/support/work.h"
 
@@ -35,39 +37,65 @@ static void take_steps(MPI_Comm comm)
 }
 
 #if MPI_VERSION >= 4 || OMPI_MAJOR_VERSION >= 5
-static int use_session(int with_world)
+static int use_session(const char *way)
 {
     MPI_Session session = MPI_SESSION_NULL;
     MPI_Group group = MPI_GROUP_NULL;
     MPI_Comm comm = MPI_COMM_NULL;
     MPI_Session_init(MPI_INFO_NULL, MPI_ERRORS_ARE_FATAL, &session);
+    if (strcmp(way, "afresh") == 0) {
+        int provided = 0;
+        MPI_Session_finalize(&session);
+        MPI_Init_thread(NULL, NULL, MPI_THREAD_MULTIPLE, &provided);
+        take_steps(MPI_COMM_WORLD);
+        return MPI_Finalize() != MPI_SUCCESS || provided != MPI_THREAD_MULTIPLE;
+    }
     MPI_Group_from_session_pset(session, "mpi://WORLD", &group);
     MPI_Comm_create_from_group(group, "steps", MPI_INFO_NULL, MPI_ERRORS_ARE_FATAL, &comm);
-    if (with_world) {
+    if (strcmp(way, "mixed") == 0) {
         MPI_Init(NULL, NULL);
     }
     take_steps(comm);
     MPI_Comm_free(&comm);
     MPI_Group_free(&group);
-    if (with_world) {
+    MPI_Session_finalize(&session);
+    if (strcmp(way, "mixed") == 0) {
         MPI_Finalize();
     }
-    return MPI_Session_finalize(&session);
+    /* Nothing of wtime's may be left for exit to do. */
+    fflush(stdout);
+    _exit(0);
 }
 #else
-static int use_session(int with_world)
+static int use_session(const char *way)
 {
-    (void)with_world;
+    (void)way;
     return puts("no sessions") < 0;
 }
 #endif
 
+static int step_at_end(MPI_Comm comm, int key, void *value, void *state)
+{
+    (void)comm;
+    (void)key;
+    (void)value;
+    (void)state;
+    take_steps(MPI_COMM_WORLD);
+    return MPI_SUCCESS;
+}
+
 int main(int argc, char **argv)
 {
-    if (argc > 1) {
-        return use_session(strcmp(argv[1], "mixed") == 0);
+    int key = MPI_KEYVAL_INVALID;
+    if (argc > 1 && strcmp(argv[1], "callback") != 0) {
+        return use_session(argv[1]);
     }
     MPI_Init(NULL, NULL);
-    take_steps(MPI_COMM_WORLD);
+    if (argc > 1) {
+        MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, step_at_end, &key, NULL);
+        MPI_Comm_set_attr(MPI_COMM_SELF, key, NULL);
+    } else {
+        take_steps(MPI_COMM_WORLD);
+    }
     return MPI_Finalize();
 }
