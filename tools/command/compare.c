@@ -77,6 +77,10 @@ static int write_comparison(const struct settings *settings, const struct result
         fprintf(output.stream, "%c, %zu launch%s: ", 'A' + side, launches,
                 launches == 1 ? "" : "es");
         opal_write_text(output.stream, operands[side], settings->format);
+        if (sides[side].items[0].origin.label != NULL) {
+            fputs(", labelled ", output.stream);
+            opal_write_text(output.stream, sides[side].items[0].origin.label, settings->format);
+        }
         fputs(side == 0 ? "\n" : "\n\n", output.stream);
     }
     if (settings->format == OPAL_FORMAT_JSON) {

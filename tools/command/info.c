@@ -47,7 +47,10 @@ int info_finish(struct result *result, enum opal_format format)
 static int run(int argc, char **argv)
 {
     const struct parts_names installed = parts_list();
-    if (parts_wanted() != NULL || (launcher_rank() >= 0 && *installed.text != '\0')) {
+    /* A task that srun starts alone may have no way to start MPI, and has no need to. */
+    const bool is_rank =
+        launcher_rank() >= 0 && (launcher_kind() != LAUNCHER_OTHER || launcher_size() != 1);
+    if (parts_wanted() != NULL || (is_rank && *installed.text != '\0')) {
         return parts_start_job();
     }
     enum opal_format format = OPAL_FORMAT_TABLE;

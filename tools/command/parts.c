@@ -239,13 +239,13 @@ static int choose(struct parts *parts)
         return command_misuse("--mpi takes one of %s, not '%s'; 'make install MPICC=...' adds one",
                               all.text, wanted);
     }
-    const bool is_sure = wanted != NULL || narrow_by_launcher(parts);
+    const bool is_sure = (wanted != NULL && parts->count == 1) || narrow_by_launcher(parts);
     if (parts->count > 1) {
         return command_misuse("cannot tell which MPI is meant; give --mpi one of %s",
                               names_of(parts).text);
     }
-    if (!is_sure && launcher_rank() >= 0) {
-        command_note("the launcher does not tell its MPI, so this is %s; --mpi takes one of %s",
+    if (!is_sure) {
+        command_note("no launcher tells its MPI, so this is %s; --mpi takes one of %s",
                      parts->names[0], all.text);
     }
     return COMMAND_CONTINUE;

@@ -1,4 +1,5 @@
 /* wtime report */
+#include <stdlib.h>
 #include <string.h>
 
 #include "tools/analysis/merge.h"
@@ -146,7 +147,15 @@ static void write_report(FILE *stream, const struct inputs *inputs, const struct
     if (inputs->benches.count > 0 && is_html) {
         page_bench(stream, &inputs->benches);
     } else if (inputs->benches.count > 0) {
-        bench_row_list rows = bench_rows_of(&inputs->benches);
+        bench_row_list rows = bench_rows_of(&inputs->benches, false);
+        LIST_EACH (result, inputs->benches) {
+            if (settings->format == OPAL_FORMAT_TABLE && result->origin.label != NULL) {
+                char *line =
+                    memory_format("Label of %s: %s", result->origin.file, result->origin.label);
+                table_write_line(stream, NULL, line, settings->format);
+                free(line);
+            }
+        }
         bench_write_table(stream, &rows, inputs->benches.count > 1, settings->format);
         record_free_list(&bench_row_record, &rows.any);
     }

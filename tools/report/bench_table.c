@@ -54,7 +54,7 @@ void bench_write_table(FILE *stream, const bench_row_list *rows, bool names_file
     bench_write_legend(stream, rows, format);
 }
 
-bench_row_list bench_rows_of(const result_list *results)
+bench_row_list bench_rows_of(const result_list *results, bool with_labels)
 {
     bench_row_list rows = {0};
     LIST_EACH (result, *results) {
@@ -62,7 +62,7 @@ bench_row_list bench_rows_of(const result_list *results)
         LIST_EACH (source, result->bench.results) {
             struct bench_row *row = LIST_ADD(rows);
             record_copy(&bench_row_record, row, source);
-            row->file = origin->label != NULL
+            row->file = with_labels && origin->label != NULL
                             ? memory_format("%s (%s)", or_empty(origin->file), origin->label)
                             : memory_copy_text(or_empty(origin->file));
         }

@@ -16,6 +16,6 @@ void bench_write_table(FILE *stream, const bench_row_list *rows, bool names_file
                        enum opal_format format);
 
 /* The rows of several results, each with its result's file and label. Free them as records. */
-bench_row_list bench_rows_of(const result_list *results);
+bench_row_list bench_rows_of(const result_list *results, bool with_labels);
 
 #endif

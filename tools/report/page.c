@@ -40,5 +40,12 @@ void page_origin(FILE *page, const struct origin *origin)
             page_text(page, facts[i].text);
         }
     }
+    LIST_EACH (variable, origin->mpi_variables) {
+        fputs(" &middot; <code>", page);
+        page_text(page, variable->name);
+        fputs("=", page);
+        page_text(page, variable->value);
+        fputs("</code>", page);
+    }
     fputs("</p>\n", page);
 }

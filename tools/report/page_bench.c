@@ -210,7 +210,7 @@ static void write_keys(FILE *page, const bench_row_list *rows, struct point *poi
 
 void page_bench(FILE *page, const result_list *results)
 {
-    bench_row_list rows = bench_rows_of(results);
+    bench_row_list rows = bench_rows_of(results, true);
     struct point *points = memory_allocate(rows.count, sizeof *points);
     fputs("<h1>Time until the last rank leaves, by message size</h1>\n", page);
     LIST_EACH (result, *results) {

@@ -7,7 +7,7 @@ static const struct field row_fields[] = {
     {FIELD(bytes, NUMBER), .heading = "size", .unit = OPAL_BYTES},
     {FIELD(a_s, NUMBER), .heading = "A", .unit = OPAL_SECONDS},
     {FIELD(b_s, NUMBER), .heading = "B", .unit = OPAL_SECONDS},
-    {FIELD(ratio, NUMBER), .heading = "B/A", .unit = OPAL_PLAIN},
+    {FIELD(ratio, NUMBER), .heading = "B/A", .unit = OPAL_PLAIN, .traits = FIELD_REQUIRED},
     {FIELD(ratio_low, NUMBER), .heading = "from", .unit = OPAL_PLAIN},
     {FIELD(ratio_high, NUMBER), .heading = "to", .unit = OPAL_PLAIN},
     {FIELD(verdict, TEXT), .heading = "B is", .traits = FIELD_REQUIRED},

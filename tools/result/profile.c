@@ -59,7 +59,8 @@ const struct record profile_site_record = {sizeof(RECORD), site_fields};
 #define RECORD struct profile_blame
 static const struct field blame_fields[] = {
     {FIELD(rank, NUMBER), .heading = "late rank", .unit = OPAL_COUNT},
-    {FIELD(wait_s, NUMBER), .heading = "others waited", .unit = OPAL_SECONDS},
+    {FIELD(wait_s, NUMBER), .heading = "others waited", .unit = OPAL_SECONDS,
+     .traits = FIELD_REQUIRED},
     {FIELD(site, NUMBER), .traits = FIELD_UNSAVED},
     {FIELD(name, TEXT), .heading = "call"},
     {FIELD(location, TEXT), .heading = "at"},
