@@ -1,0 +1,33 @@
+/* The step of the analysis that follows waiting to the rank that caused it. */
+#ifndef MPI_CAUSE_CHAINS_H
+#define MPI_CAUSE_CHAINS_H
+
+#include "mpi/cause/work.h"
+
+/* One thread that was waiting at one instant. */
+struct cause_waiter {
+    int32_t to;
+    uint32_t instant;
+    int32_t rank;
+    uint32_t thread;
+    int32_t awaited_rank; /* directly; once the chains are followed, at the end of its chain */
+    uint32_t awaited_thread;
+    uint32_t site;
+    uint32_t progress;
+    int64_t weight_ns; /* the waiting that this sample stands for */
+};
+typedef CAUSE_LIST_OF(struct cause_waiter) cause_waiter_list;
+
+/* Takes the waiters of the held ranks, with `to` their instants' owners, and leaves nothing of use
+ * in the list. Fills in what each rank caused, and whom it waited for in the end. */
+void cause_follow_chains(struct cause_work *work, cause_waiter_list *waiters);
+
+void cause_add_share(struct cause_work *work, struct opal_map *shares, uint32_t site, int rank,
+                     int64_t wait_ns);
+
+static inline size_t cause_phase_of(const struct cause_work *work, size_t instant)
+{
+    return instant * CAUSE_PHASES / work->instants;
+}
+
+#endif

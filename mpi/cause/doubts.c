@@ -1,0 +1,150 @@
+/* Operations are matched by counting them. A call that the profiler could not see, or that failed,
+ * puts one end of a lane out of step; and of a job that did not finish, some posts are missing. */
+#include "mpi/cause/doubts.h"
+
+#include "opal/base/arithmetic.h"
+
+static size_t sum_index(uint64_t lane)
+{
+    return lane % CAUSE_TEAM_SUMS;
+}
+
+void cause_add_team(uint64_t sums[CAUSE_TEAM_SUMS], const struct cause_lane *lane, int64_t weight)
+{
+    sums[sum_index(lane->key)] +=
+        (uint64_t)weight * lane->number * (opal_hash_mix(lane->key, 1) | 1);
+}
+
+struct total {
+    int32_t to;
+    uint32_t number;
+    uint64_t lane; /* as the receiver knows it */
+};
+
+static int by_lane(const void *left, const void *right)
+{
+    CAUSE_ORDER_BY(((const struct cause_need *)left)->lane,
+                   ((const struct cause_need *)right)->lane)
+    return 0;
+}
+
+static struct cause_need *own_total(const struct cause_rank *rank, uint64_t lane)
+{
+    size_t index = 0;
+    CAUSE_SEARCH(index, 0, rank->totals.count, rank->totals.items[index].lane >= lane);
+    return index < rank->totals.count && rank->totals.items[index].lane == lane
+               ? &rank->totals.items[index]
+               : NULL;
+}
+
+/* Leaves the facing lane's total as the scratch of each. */
+static void exchange_totals(struct cause_work *work)
+{
+    CAUSE_LIST_OF(struct total) totals = {0};
+    CAUSE_EACH_RANK (rank, work) {
+        CAUSE_SORT(rank->totals, by_lane);
+        CAUSE_EACH (own, rank->totals) {
+            const struct total total = {.to = cause_peer_of(own->lane),
+                                        .number = own->number,
+                                        .lane = cause_facing_key(own->lane, rank->log->rank)};
+            own->scratch = 0;
+            CAUSE_SEND_LATER(work, totals, &total);
+        }
+    }
+    CAUSE_ROUTE(work, totals);
+    CAUSE_EACH (total, totals) {
+        const struct cause_rank *rank = cause_find_rank(work, total->to);
+        struct cause_need *own = rank != NULL ? own_total(rank, total->lane) : NULL;
+        if (own != NULL) {
+            own->scratch = total->number;
+        }
+    }
+    cause_list_free(&totals.any);
+}
+
+/* Receives that never matched are no fault, as long as no call has completed one. */
+static bool is_in_step(const struct cause_rank *rank, const struct cause_need *need,
+                       const uint64_t *team_sums)
+{
+    if (cause_is_team(need->lane)) {
+        return team_sums[sum_index(need->lane)] == 0;
+    }
+    const struct cause_need *own = own_total(rank, need->lane);
+    if (own == NULL) {
+        return cause_class_of(need->lane) >= CAUSE_LASTING_CLASSES;
+    }
+    const uint32_t sent = cause_direction_of(need->lane) == CAUSE_SEND ? own->number : own->scratch;
+    const uint32_t received =
+        cause_direction_of(need->lane) == CAUSE_SEND ? own->scratch : own->number;
+    return cause_is_at_most(sent, received) && cause_is_at_most(need->number, sent);
+}
+
+/* A receive that completed beyond the sender's total shows that sends went unseen. That spoils the
+ * lane's earlier numbers too. */
+static void spoil_lanes(const struct cause_rank *rank, const uint64_t *team_sums)
+{
+    CAUSE_EACH (need, rank->log->needs) {
+        struct cause_need *own = own_total(rank, need->lane);
+        if (own != NULL && cause_direction_of(need->lane) == CAUSE_RECEIVE &&
+            !is_in_step(rank, need, team_sums)) {
+            own->scratch = own->number + 1;
+        }
+    }
+}
+
+static void doubt_lanes_out_of_step(struct cause_work *work)
+{
+    uint64_t team_sums[CAUSE_TEAM_SUMS] = {0};
+    CAUSE_EACH_RANK (rank, work) {
+        for (size_t i = 0; i < CAUSE_TEAM_SUMS; i++) {
+            team_sums[i] += rank->team_sums[i];
+        }
+    }
+    cause_reduce(work, team_sums, CAUSE_TEAM_SUMS, CAUSE_SUM);
+    exchange_totals(work);
+    CAUSE_EACH_RANK (rank, work) {
+        spoil_lanes(rank, team_sums);
+        CAUSE_EACH (stay, rank->log->stays) {
+            for (uint32_t i = 0; i < stay->need_count && !(stay->flags & CAUSE_DOUBTED); i++) {
+                const struct cause_need *need = &rank->log->needs.items[stay->first_need + i];
+                stay->flags |= is_in_step(rank, need, team_sums) ? 0 : CAUSE_DOUBTED;
+            }
+        }
+    }
+}
+
+/* A global time. */
+static int64_t known_until_ns(const struct cause_rank *rank)
+{
+    return rank != NULL ? cause_moment_of(rank->log, rank->known_until_ns).global_ns : INT64_MIN;
+}
+
+static void doubt_calls_beyond_the_records(struct cause_work *work)
+{
+    int64_t all_known_until_ns =
+        work->job->rank_count == (size_t)work->job->size ? INT64_MAX : INT64_MIN;
+    CAUSE_EACH_RANK (rank, work) {
+        all_known_until_ns = OPAL_MIN(all_known_until_ns, known_until_ns(rank));
+    }
+    CAUSE_EACH_RANK (rank, work) {
+        CAUSE_EACH (stay, rank->log->stays) {
+            const int64_t deadline_ns = cause_moment_of(rank->log, stay->deadline_ns).global_ns;
+            for (uint32_t i = 0; i < stay->need_count && deadline_ns > all_known_until_ns; i++) {
+                const uint64_t lane = rank->log->needs.items[stay->first_need + i].lane;
+                if (cause_is_team(lane) ||
+                    deadline_ns > known_until_ns(cause_find_rank(work, cause_peer_of(lane)))) {
+                    stay->flags |= CAUSE_DOUBTED;
+                }
+            }
+        }
+    }
+}
+
+void cause_find_doubts(struct cause_work *work)
+{
+    if (work->job->has_finished) {
+        doubt_lanes_out_of_step(work);
+    } else {
+        doubt_calls_beyond_the_records(work);
+    }
+}

@@ -1,0 +1,115 @@
+/* One rank's snapshots: the calls that it was in at the instants, and the first post on each lane
+ * after them. Times are the rank's own, until the analysis converts them.
+ *
+ * Nothing here reads a clock or takes a lock. */
+#ifndef MPI_CAUSE_LOG_H
+#define MPI_CAUSE_LOG_H
+
+#include "mpi/cause/instants.h"
+#include "mpi/cause/lane.h"
+#include "mpi/cause/list.h"
+
+/* An instant, as this rank took it. */
+struct cause_mark {
+    int64_t at_ns;
+    int64_t offset_ns; /* added to at_ns, it gives the global time since the start of the run */
+    int64_t error_ns;  /* the bound of that */
+    bool is_paused;
+};
+
+struct cause_post {
+    int64_t at_ns;
+    int64_t previous_ns; /* of the post before it on the lane */
+    uint64_t lane;
+    uint32_t number;
+    uint32_t thread;
+};
+
+/* An operation that a call completed, and so may have had to wait for. */
+struct cause_need {
+    uint64_t lane;
+    uint32_t number;
+    uint32_t scratch;
+};
+
+enum cause_stay_flag {
+    CAUSE_OPEN = 1 << 0,    /* a poll that found nothing; its needs are those of a later call */
+    CAUSE_UNKNOWN = 1 << 1, /* it may have waited for something that is not among its needs */
+    CAUSE_DOUBTED = 1 << 2, /* the numbers of its needs cannot be trusted */
+};
+
+#define CAUSE_NONE UINT32_MAX
+
+/* A call that at least one instant fell in. */
+struct cause_stay {
+    int64_t start_ns;
+    int64_t end_ns;
+    int64_t deadline_ns; /* when its needs were met: its end, or that of the later call */
+    uint32_t first_need;
+    uint32_t need_count;
+    uint32_t site;   /* CAUSE_NONE if the call was not counted */
+    uint32_t region; /* or CAUSE_NONE */
+    uint32_t thread;
+    uint32_t flags;
+};
+
+typedef CAUSE_LIST_OF(struct cause_need) cause_need_list;
+
+/* Starts zeroed. The owner sets the first group, and calls cause_log_begin. */
+struct cause_log {
+    int rank;
+    int clock;             /* ranks that read one clock have one number here */
+    int64_t host_shift_ns; /* added to a time, it gives one that those ranks share */
+    uint32_t threads;      /* that can be in MPI at once */
+    size_t budget;         /* of bytes for posts, needs and stays */
+    /* The own time at which a global time will come, as far as is known now. */
+    int64_t (*own_time_of)(void *context, int64_t global_ns);
+    void *context;
+    bool is_paused;
+
+    int level;
+    bool is_lost; /* for want of memory */
+    /* By the index of their instants. The last has not come yet. */
+    CAUSE_LIST_OF(struct cause_mark) marks;
+    CAUSE_LIST_OF(struct cause_post) posts;
+    CAUSE_LIST_OF(struct cause_stay) stays;
+    cause_need_list needs;
+    size_t open_stays;
+};
+
+void cause_log_begin(struct cause_log *log);
+void cause_log_free(struct cause_log *log);
+
+static inline size_t cause_log_instants(const struct cause_log *log)
+{
+    return log->marks.count > 0 ? log->marks.count - 1 : 0;
+}
+
+/* Takes the instants up to this time, and returns the time of the first one after it. That is
+ * INT64_MAX if the log has not begun or is lost. */
+int64_t cause_log_advance(struct cause_log *log, int64_t now_ns);
+
+/* The index of the first mark after this time; the number of marks if there is none. */
+size_t cause_log_mark_after(const struct cause_log *log, int64_t time_ns);
+
+/* For a post at or after the lane's due_ns. The lane has its number already, but not its time. */
+void cause_log_post(struct cause_log *log, struct cause_lane *lane, int64_t at_ns, uint32_t thread);
+
+/* Whether an instant fell in a call. */
+bool cause_log_has_instant(struct cause_log *log, int64_t start_ns, int64_t end_ns);
+
+/* A call, whose stay has all but deadline_ns, first_need and need_count. It is kept if an instant
+ * fell in it. Unless it is open itself, it gives its needs to the thread's open stays, and
+ * `flags_for_open` too. The needs are reordered. */
+void cause_log_call(struct cause_log *log, struct cause_stay stay, cause_need_list *needs,
+                    uint32_t flags_for_open);
+
+/* Drops instants, and what was kept only for them, until the log is of that level. */
+void cause_log_thin(struct cause_log *log, int level);
+
+/* Whether a higher level would keep an instant after the first time, and by the second. */
+bool cause_log_would_keep(const struct cause_log *log, int level, int64_t after_ns, int64_t by_ns);
+
+size_t cause_log_bytes(const struct cause_log *log);
+
+#endif

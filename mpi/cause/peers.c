@@ -1,0 +1,114 @@
+/* Each post goes to the rank at the other end of its lane, which holds it against its own stays. */
+#include "mpi/cause/peers.h"
+
+#include "opal/base/arithmetic.h"
+
+struct notice {
+    int32_t to;
+    uint32_t thread;
+    uint64_t lane; /* as the receiver knows it */
+    uint32_t number;
+    uint32_t first_instant; /* of those that it is the first post after */
+    uint32_t last_instant;
+    struct cause_moment at;
+    struct cause_moment previous;
+};
+
+static struct notice notice_of(const struct cause_log *log, const struct cause_post *post)
+{
+    return (struct notice){.to = cause_peer_of(post->lane),
+                           .thread = post->thread,
+                           .lane = cause_facing_key(post->lane, log->rank),
+                           .number = post->number,
+                           .first_instant = (uint32_t)cause_log_mark_after(log, post->previous_ns),
+                           .last_instant = (uint32_t)cause_log_mark_after(log, post->at_ns) - 1,
+                           .at = cause_moment_of(log, post->at_ns),
+                           .previous = cause_moment_of(log, post->previous_ns)};
+}
+
+/* The post before this one was not recorded, since its rank made it before an instant. If this rank
+ * took that instant a little earlier, it may have been waiting for it even so. */
+static void take_previous(const struct cause_log *log, const struct cause_stay *stay,
+                          const struct cause_need *need, struct cause_lateness *lateness,
+                          const struct notice *notice, struct cause_estimate previous)
+{
+    if (need->number == notice->number - 1) {
+        cause_note_post(lateness, stay, previous, cause_peer_of(notice->lane), notice->thread);
+        return;
+    }
+    const size_t first = cause_log_mark_after(log, stay->start_ns);
+    if (!cause_is_at_most(notice->number, need->number) && first >= notice->first_instant &&
+        first <= notice->last_instant) {
+        lateness->maybe_until_ns =
+            OPAL_MAX(lateness->maybe_until_ns, previous.ns + previous.error_ns);
+    }
+}
+
+/* Declares `stay`, each of one thread's whose span, up to its deadline, meets these times. */
+#define EACH_STAY_MEETING(stay, log, of_thread, from_ns, to_ns)                                    \
+    for (const struct cause_stay *stay =                                                           \
+             (log)->stays.items + cause_first_stay(log, of_thread, from_ns);                       \
+         stay < (log)->stays.items + (log)->stays.count && stay->thread == (of_thread) &&          \
+         stay->start_ns <= (to_ns);                                                                \
+         stay++)
+
+static void take_notice(const struct cause_log *log, struct cause_lateness *lateness,
+                        const struct notice *notice)
+{
+    const struct cause_estimate at = cause_own_time_of(log, notice->at);
+    const struct cause_estimate previous = cause_own_time_of(log, notice->previous);
+    const int64_t previous_by_ns = previous.ns + previous.error_ns;
+    const int64_t first_ns = notice->first_instant < log->marks.count && notice->number != 1
+                                 ? log->marks.items[notice->first_instant].at_ns
+                                 : INT64_MAX;
+    for (uint32_t thread = 0; thread < log->threads; thread++) {
+        EACH_STAY_MEETING (stay, log, thread, at.ns - at.error_ns, at.ns + at.error_ns) {
+            const struct cause_need *need = cause_need_on(log, stay, notice->lane);
+            if (need != NULL && cause_is_at_most(notice->number, need->number)) {
+                cause_note_post(&lateness[stay - log->stays.items], stay, at,
+                                cause_peer_of(notice->lane), notice->thread);
+            }
+        }
+        if (previous_by_ns <= first_ns) {
+            continue;
+        }
+        EACH_STAY_MEETING (stay, log, thread, first_ns, previous_by_ns) {
+            const struct cause_need *need = cause_need_on(log, stay, notice->lane);
+            if (need != NULL) {
+                take_previous(log, stay, need, &lateness[stay - log->stays.items], notice,
+                              previous);
+            }
+        }
+    }
+}
+
+void cause_find_late_peers(struct cause_work *work)
+{
+    CAUSE_LIST_OF(struct notice) notices = {0};
+    uint64_t most = 0;
+    CAUSE_EACH_RANK (rank, work) {
+        most = OPAL_MAX(most, rank->log->posts.count);
+    }
+    most = cause_greatest(work, most);
+    const size_t batch = OPAL_MAX(CAUSE_BATCH / work->job->rank_count, 64);
+    for (size_t first = 0; first < most; first += batch) {
+        notices.count = 0;
+        CAUSE_EACH_RANK (rank, work) {
+            const struct cause_log *log = rank->log;
+            for (size_t i = first; i < first + batch && i < log->posts.count; i++) {
+                if (!cause_is_team(log->posts.items[i].lane)) {
+                    const struct notice notice = notice_of(log, &log->posts.items[i]);
+                    CAUSE_SEND_LATER(work, notices, &notice);
+                }
+            }
+        }
+        CAUSE_ROUTE(work, notices);
+        CAUSE_EACH (notice, notices) {
+            const struct cause_rank *rank = cause_find_rank(work, notice->to);
+            if (rank != NULL && rank->log->stays.count > 0) {
+                take_notice(rank->log, cause_lateness_of(work, rank), notice);
+            }
+        }
+    }
+    cause_list_free(&notices.any);
+}

@@ -1,0 +1,152 @@
+/* A site's time is exact. Each instant that fell in the site stands for an equal part of it. */
+#include "mpi/cause/tally.h"
+
+#include <stdlib.h>
+
+#include "mpi/cause/chains.h"
+#include "opal/base/arithmetic.h"
+
+enum {
+    /* Where a wait is this many times the clocks' bound, the best estimate of its end is used. */
+    CLEAR_WAIT = 8,
+};
+
+enum verdict {
+    COMMUNICATING,
+    WAITING,
+    UNDECIDED,
+};
+
+static enum verdict verdict_at(const struct cause_stay *stay, const struct cause_lateness *lateness,
+                               int64_t at_ns)
+{
+    if (stay->flags & CAUSE_DOUBTED) {
+        return UNDECIDED;
+    }
+    if (at_ns < lateness->until_ns &&
+        (lateness->until_ns - at_ns > lateness->error_ns ||
+         (lateness->until_ns - stay->start_ns) / CLEAR_WAIT > lateness->error_ns)) {
+        return WAITING;
+    }
+    return at_ns < lateness->maybe_until_ns || stay->flags != 0 ? UNDECIDED : COMMUNICATING;
+}
+
+static void count_samples(struct cause_rank *rank)
+{
+    CAUSE_EACH (stay, rank->log->stays) {
+        CAUSE_EACH_INSTANT (instant, rank->log, stay) {
+            if (stay->site != CAUSE_NONE) {
+                rank->sites[stay->site].samples++;
+            }
+        }
+    }
+    for (struct cause_site *site = rank->sites; site < rank->sites + rank->site_count; site++) {
+        site->undecided_ns = site->may_wait && site->samples == 0 ? site->time_ns : 0;
+    }
+}
+
+static void book(struct cause_work *work, struct cause_rank *rank, const struct cause_stay *stay,
+                 const struct cause_waiter *sample, enum verdict verdict)
+{
+    struct cause_phase *phase = &rank->findings.phases[cause_phase_of(work, sample->instant)];
+    if (!rank->log->marks.items[sample->instant].is_paused) {
+        phase->in_mpi++;
+        phase->waiting += verdict == WAITING;
+        phase->undecided += verdict == UNDECIDED;
+    }
+    if (verdict == UNDECIDED) {
+        rank->sites[stay->site].undecided_ns += sample->weight_ns;
+    } else if (verdict == WAITING) {
+        rank->sites[stay->site].wait_ns += sample->weight_ns;
+        cause_add_share(work, &rank->findings.by_partner, 0, sample->awaited_rank,
+                        sample->weight_ns);
+        if (stay->region != CAUSE_NONE) {
+            rank->region_wait_ns[stay->region] += sample->weight_ns;
+        }
+    }
+}
+
+/* Also counts the waiting threads of each instant. */
+static void judge(struct cause_work *work, struct cause_rank *rank, cause_waiter_list *waiters)
+{
+    const struct cause_log *log = rank->log;
+    CAUSE_EACH (stay, log->stays) {
+        const struct cause_lateness *lateness =
+            &cause_lateness_of(work, rank)[stay - log->stays.items];
+        const struct cause_site *site = stay->site != CAUSE_NONE ? &rank->sites[stay->site] : NULL;
+        CAUSE_EACH_INSTANT (instant, log, stay) {
+            const enum verdict verdict =
+                verdict_at(stay, lateness, log->marks.items[instant].at_ns);
+            const struct cause_waiter sample = {
+                .to = cause_owner_of(work, instant),
+                .instant = (uint32_t)instant,
+                .rank = log->rank,
+                .thread = stay->thread,
+                .awaited_rank = lateness->rank,
+                .awaited_thread = lateness->thread,
+                .site = stay->site,
+                .weight_ns = site != NULL ? site->time_ns / site->samples : 0};
+            if (site != NULL) {
+                book(work, rank, stay, &sample, verdict);
+            }
+            if (verdict == WAITING) {
+                work->by_instant[instant]++;
+                CAUSE_SEND_LATER(work, *waiters, &sample);
+            }
+        }
+    }
+}
+
+/* How the rank's work lies in time, beside the others' waiting. */
+static void survey(struct cause_work *work, struct cause_rank *rank)
+{
+    const struct cause_log *log = rank->log;
+    const int64_t period_ns = cause_period_ns(log->level);
+    struct cause_findings *findings = &rank->findings;
+    uint32_t *in_mpi = calloc(work->instants + 1, sizeof *in_mpi);
+    if (in_mpi == NULL) {
+        work->has_failed = true;
+        return;
+    }
+    CAUSE_EACH (stay, log->stays) {
+        CAUSE_EACH_INSTANT (instant, log, stay) {
+            in_mpi[instant]++;
+        }
+    }
+    int64_t alone_ns = 0;
+    findings->length_ns = (int64_t)work->instants * period_ns;
+    for (size_t instant = 0; instant < cause_log_instants(log); instant++) {
+        const struct cause_mark *mark = &log->marks.items[instant];
+        const bool works = !mark->is_paused && in_mpi[instant] < log->threads;
+        findings->instants += !mark->is_paused;
+        findings->phases[cause_phase_of(work, instant)].counted +=
+            mark->is_paused ? 0 : log->threads;
+        findings->clock_error_ns = OPAL_MAX(findings->clock_error_ns, mark->error_ns);
+        findings->together_ns +=
+            works && work->by_instant[instant] <= work->threads / 4 ? period_ns : 0;
+        alone_ns = works && work->threads > 1 && work->by_instant[instant] + 1 >= work->threads
+                       ? alone_ns + period_ns
+                       : 0;
+        if (alone_ns > findings->alone_ns) {
+            findings->alone_ns = alone_ns;
+            findings->alone_from_ns = (int64_t)(instant + 1) * period_ns - alone_ns;
+        }
+    }
+    free(in_mpi);
+}
+
+void cause_tally(struct cause_work *work)
+{
+    cause_waiter_list waiters = {0};
+    memset(work->by_instant, 0, work->instants * sizeof *work->by_instant);
+    CAUSE_EACH_RANK (rank, work) {
+        count_samples(rank);
+        judge(work, rank, &waiters);
+    }
+    cause_reduce(work, work->by_instant, work->instants, CAUSE_SUM);
+    CAUSE_EACH_RANK (rank, work) {
+        survey(work, rank);
+    }
+    cause_follow_chains(work, &waiters);
+    cause_list_free(&waiters.any);
+}
