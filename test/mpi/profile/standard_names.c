@@ -1,6 +1,7 @@
 /* No MPI here has a Fortran binding with these names of the standard's, so with BINDING this is
  * one. Without, it is a program that calls them as Fortran would. */
 #include <mpi.h>
+#include <stddef.h>
 #include <stdint.h>
 
 void mpi_bcast_c_f08_(void *buffer, const int64_t *count, const MPI_Fint *type,
