@@ -46,7 +46,9 @@ endif
 
 if BUILD_COMMAND
 tool_programs = test/tools/rewrite
+c_tests += test/mpi/cause/programs
 endif
+test_mpi_cause_programs_LDADD = libcause.la libopal.la -lm
 test_tools_rewrite_LDADD = libtools.la libjob.la $(LDADD)
 
 if BUILD_FRONTS
@@ -94,6 +96,7 @@ $(test_mpi_sync_simulation_OBJECTS) $(test_mpi_measure_ranks_OBJECTS) \
 # These run programs of the build machine, so a cross build leaves them out: shell_tests=
 shell_tests = $(all_shell_tests)
 all_shell_tests = \
+    test/mpi/truth/patterns.sh test/mpi/truth/real.sh \
     test/mpi/job/joining.sh test/mpi/job/slurm.sh test/docs/examples.sh test/mpi/front/mpis.sh \
     test/mpi/profile/reporting.sh test/install/install.sh test/opal/text/locale.sh \
     test/tools/browser.sh test/tools/report.sh \
@@ -112,16 +115,19 @@ sanitized_shell_tests = \
     test/tools/info.sh test/mpi/wtime/exports.sh test/mpi/wtime/linking.sh
 
 # What the shell tests compile for themselves.
-EXTRA_DIST += test/mpi/bench/latency.c test/mpi/bench/planted.c test/mpi/front/by_handle.c \
-    test/mpi/front/objects.c test/mpi/global/ranks.F90 test/mpi/global/ranks.c \
-    test/mpi/job/stepped.sh test/mpi/job/steps.c test/mpi/profile/counting.F90 \
-    test/mpi/profile/counting.c test/mpi/profile/counting.py test/mpi/profile/ending.c \
-    test/mpi/profile/limited.c test/mpi/profile/loader.c test/mpi/profile/profiled.sh \
-    test/mpi/profile/scenario.h test/mpi/profile/second_tool.c test/mpi/profile/standard_names.c \
-    test/mpi/profile/waiting.c test/mpi/sync/truth.h test/mpi/wtime/client.c \
-    test/mpi/wtime/exports.txt test/mpi/wtime/mock_mpi.c test/mpi/wtime/tool.c \
-    test/mpi/wtime/two_copies.c test/mpi/wtime/whose_clock.F90 test/mpi/wtime/whose_clock.c \
-    test/mpi/wtime/whose_clock.py test/mpi/wtime/witness.c test/tools/fuzz.c
+EXTRA_DIST += test/mpi/bench/latency.c test/mpi/bench/planted.c test/mpi/cause/made_up.h \
+    test/mpi/front/by_handle.c test/mpi/front/objects.c test/mpi/global/ranks.F90 \
+    test/mpi/global/ranks.c test/mpi/job/stepped.sh test/mpi/job/steps.c \
+    test/mpi/profile/counting.F90 test/mpi/profile/counting.c test/mpi/profile/counting.py \
+    test/mpi/profile/ending.c test/mpi/profile/limited.c test/mpi/profile/loader.c \
+    test/mpi/profile/profiled.sh test/mpi/profile/scenario.h test/mpi/profile/second_tool.c \
+    test/mpi/profile/standard_names.c test/mpi/profile/waiting.c test/mpi/sync/truth.h \
+    test/mpi/truth/diffusion.c test/mpi/truth/judge.c test/mpi/truth/patterns.c \
+    test/mpi/truth/trace.h test/mpi/truth/traced.sh test/mpi/truth/tracer.c \
+    test/mpi/wtime/client.c test/mpi/wtime/exports.txt test/mpi/wtime/mock_mpi.c \
+    test/mpi/wtime/tool.c test/mpi/wtime/two_copies.c test/mpi/wtime/whose_clock.F90 \
+    test/mpi/wtime/whose_clock.c test/mpi/wtime/whose_clock.py test/mpi/wtime/witness.c \
+    test/tools/fuzz.c
 
 benchmarks = test/perf/load test/perf/peak test/perf/usage
 test_perf_usage_LDADD = libwtime.la $(PAPI_LIBS)

@@ -2,6 +2,7 @@
 #ifndef MPI_FRONT_PART_H
 #define MPI_FRONT_PART_H
 
+#include <signal.h>
 #include <stdatomic.h>
 #include <stddef.h>
 
@@ -26,8 +27,10 @@ struct front_part {
     const char *version; /* stays first; the rest is meaningful only if it is the front's own */
     const struct front_wrapper *wrappers[2];
     double (*read_timer)(front_timer next); /* stands between the program and the timer */
-    const int *timer_is_global;             /* null if it never is */
-    const void *_Atomic *front;             /* where the front puts an address in itself */
+    /* Told of each sigaction of the program's, whose result it may change. May be null. */
+    void (*review_signal)(int number, struct sigaction *old, bool is_set);
+    const int *timer_is_global; /* null if it never is */
+    const void *_Atomic *front; /* where the front puts an address in itself */
 };
 
 /* Each part defines it. */

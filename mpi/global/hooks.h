@@ -3,18 +3,28 @@
 #define MPI_GLOBAL_HOOKS_H
 
 #include "mpi/interpose/event.h"
+#include "mpi/sync/keeper.h"
 
 struct tool_call {
     struct event event;
 };
 
-/* Refreshes the clock, if this is a collective that all ranks will do it in. */
-void global_take(const struct event *event);
+extern OPAL_HIDDEN struct sync_keeper global_keeper;
 
-#define tool_enter(call, name, caller) ((void)(call), (void)(name), (void)(caller))
-#define tool_forward(call) ((void)0)
+OPAL_INLINE void tool_succeed(const struct tool_call *call)
+{
+    (void)call;
+    const int64_t due_ns = OPAL_LOAD(global_keeper.due_ns);
+    if (due_ns != INT64_MAX && (int64_t)wtime_ns_relaxed() >= due_ns) {
+        sync_keeper_attend(&global_keeper);
+    }
+}
+
+#define tool_enter(call, name) ((void)(call), (void)(name))
+#define tool_forward(call) ((void)(call))
+#define tool_disown(call) ((void)0)
 #define tool_return(call) ((void)(call))
-#define tool_leave(call) global_take(&(call)->event)
+#define tool_leave(call) ((void)(call))
 #define tool_abort() ((void)0)
 
 #endif

@@ -79,17 +79,71 @@ OPAL_INLINE struct argument_array argument_handles(enum binding binding, argumen
     return (struct argument_array){.items = (const void *)value, .binding = binding};
 }
 
+/* A window or a file. Its handle is not converted, since not every MPI has the functions for it. So
+ * it is known only in the language that made it. */
+struct argument_object {
+    uint64_t kind; /* tells windows from files, and C from Fortran */
+    uint64_t handle;
+};
+
+#define ARGUMENT_OBJECT(is_file, binding, c_handle, address)                                       \
+    ((struct argument_object){.kind = 2 * (is_file) + binding_is_fortran(binding),                 \
+                              .handle = binding_is_fortran(binding)                                \
+                                            ? (uint64_t) * (const job_fortran_int *)(address)      \
+                                            : (uint64_t)(uintptr_t)(c_handle)})
+
+OPAL_INLINE struct argument_object argument_window(enum binding binding, argument_word value)
+{
+    return ARGUMENT_OBJECT(false, binding, (MPI_Win)value, value);
+}
+
+OPAL_INLINE struct argument_object argument_file(enum binding binding, argument_word value)
+{
+    return ARGUMENT_OBJECT(true, binding, value, value);
+}
+
+/* These two read a handle that is passed by its address, which the MPI has not yet checked. */
+
+OPAL_INLINE struct argument_object argument_window_at(enum binding binding, argument_word value)
+{
+    return value != 0 ? ARGUMENT_OBJECT(false, binding, *(const MPI_Win *)value, value)
+                      : (struct argument_object){0};
+}
+
+OPAL_INLINE struct argument_object argument_file_at(enum binding binding, argument_word value)
+{
+    return value != 0 ? ARGUMENT_OBJECT(true, binding, *(const argument_word *)value, value)
+                      : (struct argument_object){0};
+}
+
 /* NOLINTEND(performance-no-int-to-ptr) */
 
 #define argument_counts argument_handles
+#define argument_results argument_handles
+
+/* A request that C passes by its value, as an array of one. Our systems are all little-endian. */
+#define argument_request(binding, value)                                                           \
+    argument_handles(binding, binding_is_fortran(binding) ? (value) : (argument_word) & (value))
+
+/* The wrapper's own parameter, so that a tool can put statuses of its own in its place. */
+struct argument_statuses {
+    argument_word *address;
+    enum binding binding;
+};
+
+#define argument_statuses(of_binding, value)                                                       \
+    ((struct argument_statuses){.address = &(value), .binding = (of_binding)})
+
+OPAL_INLINE int argument_int_at(struct argument_array values, int index)
+{
+    return binding_is_fortran(values.binding) ? (int)((const job_fortran_int *)values.items)[index]
+                                              : ((const int *)values.items)[index];
+}
 
 static inline int64_t argument_count_at(struct argument_array counts, int index)
 {
-    if (binding_is_large(counts.binding)) {
-        return ((const int64_t *)counts.items)[index];
-    }
-    return binding_is_fortran(counts.binding) ? ((const job_fortran_int *)counts.items)[index]
-                                              : ((const int *)counts.items)[index];
+    return binding_is_large(counts.binding) ? ((const int64_t *)counts.items)[index]
+                                            : argument_int_at(counts, index);
 }
 
 #define ARGUMENT_HANDLE_AT(Kind, type, handles, index)                                             \

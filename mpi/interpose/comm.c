@@ -3,8 +3,6 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-#include "mpi/job/reserve.h"
-
 _Atomic uint64_t comm_generation = 1;
 
 static pthread_mutex_t creation_lock = PTHREAD_MUTEX_INITIALIZER;
@@ -13,13 +11,18 @@ static MPI_Group world_group;
 static struct comm world;
 static void (*_Atomic tell_tool)(struct comm *comm);
 
-static int forget(MPI_Comm handle, int attribute_key, void *value, void *unused)
+void comm_hold(struct comm *comm)
 {
-    (void)handle;
-    (void)attribute_key;
-    (void)unused;
-    struct comm *comm = value;
-    atomic_fetch_add(&comm_generation, 1);
+    if (comm != &world) {
+        atomic_fetch_add(&comm->holders, 1);
+    }
+}
+
+void comm_let_go(struct comm *comm)
+{
+    if (comm == &world || atomic_fetch_sub(&comm->holders, 1) > 1) {
+        return;
+    }
     void (*const tell)(struct comm *) = tell_tool;
     if (tell != NULL) {
         tell(comm);
@@ -27,6 +30,15 @@ static int forget(MPI_Comm handle, int attribute_key, void *value, void *unused)
     }
     free(comm->world_ranks);
     free(comm);
+}
+
+static int forget(MPI_Comm handle, int attribute_key, void *comm, void *unused)
+{
+    (void)handle;
+    (void)attribute_key;
+    (void)unused;
+    atomic_fetch_add(&comm_generation, 1);
+    comm_let_go(comm);
     return MPI_SUCCESS;
 }
 
@@ -40,7 +52,10 @@ void comms_begin(const struct job_place *place, void (*on_free)(struct comm *com
                           .rank = place->rank,
                           .size = place->size,
                           .peers = place->size,
-                          .peer_group = world_group};
+                          .peer_group = world_group,
+                          .has_world_order = true,
+                          .holders = 1,
+                          .tool_state = world.tool_state};
 }
 
 void comms_end(void)
@@ -50,14 +65,21 @@ void comms_end(void)
 
 static struct comm *describe(MPI_Comm handle)
 {
-    struct comm *comm = reserve_allocate(sizeof *comm);
+    static OPAL_THREAD_LOCAL struct comm makeshift;
+    struct comm *comm = calloc(1, sizeof *comm);
+    comm = comm != NULL ? comm : &makeshift;
     comm->handle = handle;
     PMPI_Comm_test_inter(handle, &comm->is_inter);
     PMPI_Comm_rank(handle, &comm->rank);
     PMPI_Comm_size(handle, &comm->size);
     (comm->is_inter ? PMPI_Comm_remote_group : PMPI_Comm_group)(handle, &comm->peer_group);
     PMPI_Group_size(comm->peer_group, &comm->peers);
-    comm->world_ranks = reserve_allocate((size_t)comm->peers * sizeof *comm->world_ranks);
+    if (comm == &makeshift) {
+        PMPI_Group_free(&comm->peer_group);
+        return comm;
+    }
+    comm->has_world_order = comm->peer_group == world_group;
+    comm->holders = 1;
     PMPI_Comm_set_attr(handle, key, comm);
     return comm;
 }
@@ -83,7 +105,7 @@ struct comm *comm_look_up(struct event_memo *memo, MPI_Comm handle)
         comm = comm != NULL ? comm : describe(handle);
         pthread_mutex_unlock(&creation_lock);
     }
-    if (memo != NULL) {
+    if (memo != NULL && comm->holders > 0) {
         memo->comm = handle;
         memo->comm_state = comm;
         memo->comm_generation = generation;
@@ -91,27 +113,28 @@ struct comm *comm_look_up(struct event_memo *memo, MPI_Comm handle)
     return comm;
 }
 
-int comm_translate(struct comm *comm, int peer)
+int comm_world_rank_in(MPI_Group group, int member)
 {
     int rank = MPI_UNDEFINED;
     if (world_group != MPI_GROUP_NULL) {
-        PMPI_Group_translate_ranks(comm->peer_group, 1, &peer, world_group, &rank);
+        PMPI_Group_translate_ranks(group, 1, &member, world_group, &rank);
     }
-    rank = rank == MPI_UNDEFINED ? -1 : rank;
-    OPAL_STORE(comm->world_ranks[peer], rank + 2);
-    return rank;
+    return rank == MPI_UNDEFINED ? -1 : rank;
 }
 
-bool comm_is_within_world(const struct comm *comm)
+int comm_translate(struct comm *comm, int peer)
 {
-    MPI_Group outsiders = MPI_GROUP_EMPTY;
-    int count = 0;
-    if (comm != &world) {
-        PMPI_Group_difference(comm->peer_group, world_group, &outsiders);
-        PMPI_Group_size(outsiders, &count);
+    if (comm->holders == 0) {
+        return -1;
     }
-    if (count > 0) {
-        PMPI_Group_free(&outsiders);
+    const int rank = comm_world_rank_in(comm->peer_group, peer);
+    pthread_mutex_lock(&creation_lock);
+    if (comm->world_ranks == NULL) {
+        comm->world_ranks = calloc((size_t)comm->peers, sizeof *comm->world_ranks);
     }
-    return count == 0;
+    pthread_mutex_unlock(&creation_lock);
+    if (comm->world_ranks != NULL) {
+        OPAL_STORE(comm->world_ranks[peer], rank + 2);
+    }
+    return rank;
 }

@@ -13,15 +13,16 @@ struct comm {
     int size;
     int peers; /* the size of the remote group, or else the size */
     MPI_Group peer_group;
-    _Atomic int *world_ranks; /* plus 2, or 0 until asked for; null for MPI_COMM_WORLD */
-    bool is_known_to_tool;
+    bool has_world_order;             /* a peer's rank is its rank in the job */
+    _Atomic int *_Atomic world_ranks; /* plus 2, or 0 until asked for; null until any is */
+    _Atomic int holders; /* 0 if there was no memory, and all this is good for only one call */
     void *tool_state;
 };
 
 /* Grows whenever a communicator is freed, since its handle may then come to mean another. */
 extern OPAL_HIDDEN _Atomic uint64_t comm_generation;
 
-/* From here until comms_end, `on_free` is called for each that the program frees. */
+/* From here until comms_end, `on_free` is called for each that is freed and no longer held. */
 void comms_begin(const struct job_place *place, void (*on_free)(struct comm *comm));
 void comms_end(void);
 
@@ -42,14 +43,20 @@ int comm_translate(struct comm *comm, int peer);
 /* A peer's rank among all the job's; negative if it has none. */
 OPAL_INLINE int comm_world_rank(struct comm *comm, int peer)
 {
-    if (comm->world_ranks == NULL) {
+    if (comm->has_world_order) {
         return peer;
     }
-    const int known = OPAL_LOAD(comm->world_ranks[peer]);
+    _Atomic int *world_ranks = atomic_load_explicit(&comm->world_ranks, memory_order_acquire);
+    const int known = OPAL_LIKELY(world_ranks != NULL) ? OPAL_LOAD(world_ranks[peer]) : 0;
     return OPAL_LIKELY(known != 0) ? known - 2 : comm_translate(comm, peer);
 }
 
-/* Whether every rank of it is one of the job's, and so takes part. */
-bool comm_is_within_world(const struct comm *comm);
+/* The same for a member of any group, and not remembered. Open MPI takes a time that grows with the
+ * job for it. */
+int comm_world_rank_in(MPI_Group group, int member);
+
+/* Keeps what is known of a communicator, though the program may free it, until it is let go. */
+void comm_hold(struct comm *comm);
+void comm_let_go(struct comm *comm);
 
 #endif

@@ -5,21 +5,42 @@
 
 #include "mpi/interpose/arguments.h"
 
-/* What a rank cannot leave a blocking collective without. */
-enum event_need {
-    EVENT_NEEDS_NOTHING, /* it is no blocking collective */
-    EVENT_NEEDS_ALL,
-    EVENT_NEEDS_ROOT,
-    EVENT_ROOT_NEEDS_ALL,
-    EVENT_NEEDS_LOWER_RANKS,
+/* Whom a call has to do with, and so may wait for. */
+enum event_partners {
+    EVENT_NOBODY,
+    EVENT_UNKNOWN_PARTNERS,
+    EVENT_PEERS,         /* of `send` and `receive`, on `comm` */
+    EVENT_PARTITIONED,   /* likewise */
+    EVENT_PROBED_PEER,   /* of `receive`; the message stays where it is */
+    EVENT_MEMBERS,       /* of `comm` */
+    EVENT_NEIGHBORS,     /* in the topology of `comm` */
+    EVENT_NEW_MEMBERS,   /* of the communicator that it makes */
+    EVENT_SHARERS,       /* of `object` */
+    EVENT_SHARERS_AGAIN, /* it ends the last collective on `object` */
+    /* These four take `requests`: */
+    EVENT_COMPLETES, /* those of the requests that are `done` */
+    EVENT_STARTS,    /* those of `requests` */
+    EVENT_READIES,   /* that of the partitioned send in `requests` */
+    EVENT_CANCELS,
 };
 
-/* What a call does with handles. Few do anything. */
-enum event_handles {
-    EVENT_KEEPS_HANDLES,
-    EVENT_MADE_COMM,
-    EVENT_MADE_PERSISTENT, /* the event's bytes and peer are those of each later start */
-    EVENT_STARTS_REQUESTS,
+enum event_form {
+    EVENT_BLOCKING,
+    EVENT_NONBLOCKING,
+    EVENT_PERSISTENT, /* the event's bytes and peer are those of each later start */
+};
+
+enum event_object_kind {
+    EVENT_NO_OBJECT,
+    EVENT_COMM,
+    EVENT_WINDOW,
+    EVENT_FILE,
+};
+
+struct event_message {
+    bool exists;
+    int rank; /* in the communicator */
+    int tag;
 };
 
 /* What the last call from one place in the program used, which the next will probably use too. */
@@ -32,6 +53,7 @@ struct event_memo {
 };
 
 struct event {
+    const void *caller;
     struct event_memo *memo; /* may be null */
     int64_t start_ns;        /* both are wtime_ns readings, if the tool takes times */
     int64_t end_ns;
@@ -39,44 +61,44 @@ struct event {
     int peer;      /* of a send, among all the job's ranks; negative if none */
     bool has_succeeded;
 
-    enum event_need need;
-    enum event_handles handling;
-    /* Each is set only if one of those two calls for it. */
+    enum event_partners partners;
+    enum event_form form;
+    bool is_poll;
+    bool found_nothing;
     MPI_Comm comm;
-    int root;
-    int handle_count;
-    struct argument_array handles;
+    struct event_message send;
+    struct event_message receive;
+    struct argument_object object; /* a window or a file */
+    bool closes_object;
+    enum event_object_kind made_kind;
+    struct argument_array made;        /* a communicator, a window or a file */
+    struct argument_array new_request; /* unless the form is EVENT_BLOCKING */
+
+    /* These are set before the call. */
+    int request_count;
+    struct argument_array requests;
+    int status_count; /* that may tell the source or the tag of a message */
+    struct argument_statuses statuses;
+
+    int done_count;
+    struct argument_array done; /* indices of requests; without items, the first so many */
 };
 
-#define EVENT_EMPTY                                                                                \
+#define EVENT_OF(call_form, from)                                                                  \
     {                                                                                              \
-        .bytes = -1, .peer = -1                                                                    \
+        .caller = (from), .bytes = -1, .peer = -1, .form = (call_form)                             \
     }
 
-OPAL_INLINE void event_needs(struct event *event, enum event_need need, MPI_Comm comm, int root)
+OPAL_INLINE bool event_is_wild(int rank, int tag)
 {
-    event->need = need;
-    event->comm = comm;
-    event->root = root;
+    return rank != MPI_PROC_NULL && (rank == MPI_ANY_SOURCE || tag == MPI_ANY_TAG);
 }
 
-#define event_needs_all(event, comm) event_needs(event, EVENT_NEEDS_ALL, comm, 0)
-#define event_needs_root(event, comm, root) event_needs(event, EVENT_NEEDS_ROOT, comm, root)
-#define event_root_needs_all(event, comm, root) event_needs(event, EVENT_ROOT_NEEDS_ALL, comm, root)
-#define event_needs_lower_ranks(event, comm) event_needs(event, EVENT_NEEDS_LOWER_RANKS, comm, 0)
-
-OPAL_INLINE void event_handles(struct event *event, enum event_handles handling, int count,
-                               struct argument_array handles)
+/* Whether the call has ended because another rank did something, as far as can be told. */
+OPAL_INLINE bool event_may_have_waited(const struct event *event)
 {
-    event->handling = handling;
-    event->handle_count = count;
-    event->handles = handles;
+    return event->form == EVENT_BLOCKING && event->partners != EVENT_NOBODY &&
+           event->partners < EVENT_STARTS;
 }
-
-#define event_made_comm(event, comm) event_handles(event, EVENT_MADE_COMM, 1, comm)
-#define event_made_persistent(event, request)                                                      \
-    event_handles(event, EVENT_MADE_PERSISTENT, 1, request)
-#define event_starts(event, count, requests)                                                       \
-    event_handles(event, EVENT_STARTS_REQUESTS, count, requests)
 
 #endif

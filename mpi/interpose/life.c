@@ -2,13 +2,15 @@
 
 #include <errno.h>
 #include <pthread.h>
+#include <stdatomic.h>
 
 #include "config.h"
-#include "mpi/interpose/wrapped.h"
+#include "mpi/interpose/nesting.h"
 #include "mpi/job/launch_key.h"
 #include "mpi/job/say.h"
 #include "mpi/job/session.h"
 #include "opal/base/hash.h"
+#include "opal/wtime.h"
 
 /* Threads may each start a session. None goes on until the first has joined. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -19,21 +21,18 @@ static _Atomic bool is_running;
 static _Atomic bool is_world_open;
 static _Atomic int open_sessions;
 static _Atomic bool has_had_session;
+static OPAL_THREAD_LOCAL int64_t starting_since_ns;
+static const void *_Atomic ended_by;
 
 static uint64_t mix_text(uint64_t hash, const char *text)
 {
     return opal_hash_mix(hash, opal_hash_bytes(text, strlen(text)));
 }
 
-/* Ranks keep step only if they run one version of one tool, and no other tool hides some
- * collectives on some of them. */
+/* Ranks keep step only if they run one version of one tool. */
 static uint64_t key_of_tool(uint64_t launch_key)
 {
-    uint64_t hash = mix_text(mix_text(launch_key, job_tool_name), PACKAGE_VERSION);
-    for (const char *const *name = interpose_collectives; *name != NULL; name++) {
-        hash = opal_hash_mix(hash + 1, interpose_comes_first(*name));
-    }
-    return launch_key != 0 ? hash : 0;
+    return launch_key != 0 ? mix_text(mix_text(launch_key, job_tool_name), PACKAGE_VERSION) : 0;
 }
 
 void life_before_start(struct event *unused)
@@ -46,11 +45,13 @@ void life_before_start(struct event *unused)
         has_key = true;
     }
     pthread_mutex_unlock(&lock);
+    starting_since_ns = (int64_t)wtime_ns();
     errno = saved_errno;
 }
 
 static void start(bool is_by_session)
 {
+    const int64_t took_ns = (int64_t)wtime_ns() - starting_since_ns;
     const int saved_errno = errno;
     pthread_mutex_lock(&lock);
     if (!atomic_exchange(&is_running, true)) {
@@ -58,7 +59,7 @@ static void start(bool is_by_session)
                                             .is_by_session = is_by_session,
                                             .otherwise = tool_without_joining};
         const struct job_place place = job_join(&joining);
-        tool_start(&place);
+        tool_start(&place, took_ns);
     }
     pthread_mutex_unlock(&lock);
     errno = saved_errno;
@@ -68,13 +69,13 @@ static void start(bool is_by_session)
 static void end(void)
 {
     const int saved_errno = errno;
-    const bool was_busy = interpose_is_busy;
-    interpose_is_busy = true;
+    const struct interpose_call *outer = interpose_outer;
+    interpose_outer = &interpose_own_work;
     if (atomic_exchange(&is_running, false)) {
-        tool_end(open_sessions > 0);
+        tool_end(ended_by, open_sessions > 0);
         session_close();
     }
-    interpose_is_busy = was_busy;
+    interpose_outer = outer;
     errno = saved_errno;
 }
 
@@ -118,28 +119,31 @@ void life_after_init(struct event *unused)
     }
 }
 
-void life_before_finalize(struct event *unused)
+void life_before_finalize(struct event *event)
 {
-    (void)unused;
+    ended_by = event->caller;
     /* While any session is open, be it only our own, MPICH leaves MPI_COMM_SELF as it is. */
     if (has_had_session && atomic_exchange(&is_world_open, false)) {
         end();
     }
-    /* MPI_Finalize runs the program's attribute callbacks, whose calls are the program's own. */
-    interpose_is_busy = false;
 }
 
-void life_after_session_init(struct event *unused)
+void life_after_session_init(struct event *event)
 {
-    (void)unused;
+    if (!event->has_succeeded) {
+        return;
+    }
     open_sessions++;
     has_had_session = true;
     start(true);
 }
 
-void life_after_session_finalize(struct event *unused)
+void life_after_session_finalize(struct event *event)
 {
-    (void)unused;
+    if (!event->has_succeeded) {
+        return;
+    }
+    ended_by = event->caller;
     /* None is counted if another tool hides MPI_Session_init. */
     if (atomic_fetch_sub(&open_sessions, 1) <= 1 && !is_world_open) {
         open_sessions = 0;

@@ -8,9 +8,9 @@
 /* Hooks of calls.table. */
 void life_before_start(struct event *unused);
 void life_after_init(struct event *unused);
-void life_before_finalize(struct event *unused);
-void life_after_session_init(struct event *unused);
-void life_after_session_finalize(struct event *unused);
+void life_before_finalize(struct event *event);
+void life_after_session_init(struct event *event);
+void life_after_session_finalize(struct event *event);
 
 /* For a tool that finds MPI running, though it did not see it start: it will be told of the end. */
 void life_watch_for_end(void);
@@ -20,11 +20,13 @@ void life_watch_for_end(void);
 /* What it means for the tool if the ranks do not join. */
 extern OPAL_HIDDEN const char tool_without_joining[];
 
-/* Called as MPI has started, and again if the program starts it afresh after tool_end. */
-void tool_start(const struct job_place *place);
+/* Called as MPI has started, which took it that long, and again if the program starts it afresh
+ * after tool_end. */
+void tool_start(const struct job_place *place, int64_t start_took_ns);
 
 /* Called while MPI still works: in MPI_Finalize, or as the program's last session ends. With
- * `is_early`, a session goes on after MPI_Finalize. */
-void tool_end(bool is_early);
+ * `is_early`, a session goes on after MPI_Finalize. The caller of that call is null if it was not
+ * seen. */
+void tool_end(const void *caller, bool is_early);
 
 #endif

@@ -2,7 +2,6 @@
 
 #include <dlfcn.h>
 
-OPAL_THREAD_LOCAL bool interpose_is_busy;
 const void *_Atomic interpose_front;
 
 bool interpose_comes_first(const char *name)

@@ -2,15 +2,19 @@
  * Fortran bindings share. The tool's hooks.h comes first, and supplies these:
  *
  *   struct tool_call          with a member `event`
- *   tool_enter(call, name, caller)
+ *   tool_enter(call, name)
  *   tool_forward(call)        just before the call is forwarded
  *   tool_return(call)         just after
+ *   tool_disown(call)         before that, if callbacks have made calls that counted by themselves
+ *   tool_succeed(call)        if the call has, after its hooks
  *   tool_leave(call)          last, also if a C++ error handler throws
  *   tool_abort()              the job is about to end */
 #ifndef MPI_INTERPOSE_WRAPPER_H
 #define MPI_INTERPOSE_WRAPPER_H
 
 #include "mpi/interpose/life.h"
+#include "mpi/interpose/nesting.h"
+#include "mpi/interpose/partners.h"
 #include "mpi/interpose/traffic.h"
 #include "mpi/interpose/wrapped.h"
 
@@ -37,13 +41,18 @@ struct fortran_tail {
         return inlined_##id arguments;                                                             \
     }
 
-/* Whatever is called from inside a call, be it a Fortran binding, MPI-IO or another tool, is not
- * the program's own. */
-#define INTERPOSE_COUNTED_BODY(id, name, pace, is_fatal, parameters, arguments, c_arguments,       \
-                               fortran_arguments, before, after, needs)                            \
+#define INTERPOSE_DESCRIBE(id, call_name, has_callbacks)                                           \
+    static const char name_##id[] = call_name;                                                     \
+    static const struct interpose_call call_##id[] = {                                             \
+        {.name = name_##id, .runs_callbacks = (has_callbacks)},                                    \
+        {.name = name_##id, .runs_callbacks = (has_callbacks), .is_fortran = true}};
+
+#define INTERPOSE_COUNTED_BODY(id, name, pace, form, is_fatal, has_callbacks, parameters,          \
+                               arguments, c_arguments, fortran_arguments, before, after)           \
+    INTERPOSE_DESCRIBE(id, name, has_callbacks)                                                    \
     OPAL_INLINE int inlined_##id parameters                                                        \
     {                                                                                              \
-        if (OPAL_UNLIKELY(interpose_is_busy)) {                                                    \
+        if (interpose_is_nested(name_##id, caller)) {                                              \
             if (is_fatal) {                                                                        \
                 tool_abort();                                                                      \
             }                                                                                      \
@@ -51,43 +60,47 @@ struct fortran_tail {
         }                                                                                          \
         job_fortran_int own_status = MPI_SUCCESS;                                                  \
         tail.status = tail.status != NULL ? tail.status : &own_status;                             \
-        struct tool_call call __attribute__((cleanup(pace##_leave))) = {.event = EVENT_EMPTY};     \
+        struct tool_call call                                                                      \
+            __attribute__((cleanup(pace##_leave))) = {.event = EVENT_OF(form, caller)};            \
         struct event *const event = &call.event;                                                   \
-        interpose_is_busy = true;                                                                  \
-        pace##_enter(&call, name, caller);                                                         \
+        interpose_outer = &call_##id[binding_is_fortran(binding)];                                 \
+        pace##_enter(&call, name_##id);                                                            \
         if (is_fatal) {                                                                            \
             tool_abort();                                                                          \
         }                                                                                          \
         INTERPOSE_BARE before;                                                                     \
-        tool_forward(&call);                                                                       \
+        pace##_forward(&call);                                                                     \
         const int c_status = INTERPOSE_FORWARD(c_arguments, fortran_arguments);                    \
+        if ((has_callbacks) && interpose_outer == NULL) {                                          \
+            tool_disown(&call);                                                                    \
+        }                                                                                          \
         pace##_return(&call);                                                                      \
         if ((binding_is_fortran(binding) ? *tail.status : c_status) == MPI_SUCCESS) {              \
             event->has_succeeded = true;                                                           \
             INTERPOSE_BARE after;                                                                  \
+            pace##_succeed(&call);                                                                 \
         }                                                                                          \
-        INTERPOSE_BARE needs;                                                                      \
         return c_status;                                                                           \
     }                                                                                              \
     INTERPOSE_SHARE_BODY(id, parameters, arguments)
 
 /* Fortran's MPI_Pcontrol has no status, so none is looked at: `after` runs in any case. */
-#define INTERPOSE_UNCOUNTED_BODY(id, name, pace, is_fatal, parameters, arguments, c_arguments,     \
-                                 fortran_arguments, before, after, needs)                          \
+#define INTERPOSE_UNCOUNTED_BODY(id, name, pace, form, is_fatal, has_callbacks, parameters,        \
+                                 arguments, c_arguments, fortran_arguments, before, after)         \
+    INTERPOSE_DESCRIBE(id, name, has_callbacks)                                                    \
     OPAL_INLINE int inlined_##id parameters                                                        \
     {                                                                                              \
-        const bool was_busy = interpose_is_busy;                                                   \
-        struct event *const event = NULL;                                                          \
-        (void)caller;                                                                              \
-        interpose_is_busy = true;                                                                  \
-        if (!was_busy) {                                                                           \
-            INTERPOSE_BARE before;                                                                 \
+        if (interpose_is_nested(name_##id, caller)) {                                              \
+            return INTERPOSE_FORWARD(c_arguments, fortran_arguments);                              \
         }                                                                                          \
+        struct event own = EVENT_OF(form, caller);                                                 \
+        struct event *const event = &own;                                                          \
+        interpose_outer = &call_##id[binding_is_fortran(binding)];                                 \
+        INTERPOSE_BARE before;                                                                     \
         const int c_status = INTERPOSE_FORWARD(c_arguments, fortran_arguments);                    \
-        if (!was_busy) {                                                                           \
-            INTERPOSE_BARE after;                                                                  \
-        }                                                                                          \
-        interpose_is_busy = was_busy;                                                              \
+        own.has_succeeded = c_status == MPI_SUCCESS;                                               \
+        INTERPOSE_BARE after;                                                                      \
+        interpose_outer = NULL;                                                                    \
         return c_status;                                                                           \
     }                                                                                              \
     INTERPOSE_SHARE_BODY(id, parameters, arguments)
@@ -95,18 +108,26 @@ struct fortran_tail {
 /* The tool's steps at two paces: inlined for calls that can take well under a microsecond, and
  * shared by the hundreds of others. */
 #define INTERPOSE_STEPS(pace, linkage)                                                             \
-    linkage void pace##_enter(struct tool_call *call, const char *name, const void *caller)        \
+    linkage void pace##_enter(struct tool_call *call, const char *name)                            \
     {                                                                                              \
-        tool_enter(call, name, caller);                                                            \
+        tool_enter(call, name);                                                                    \
+    }                                                                                              \
+    linkage void pace##_forward(struct tool_call *call)                                            \
+    {                                                                                              \
+        tool_forward(call);                                                                        \
     }                                                                                              \
     linkage void pace##_return(struct tool_call *call)                                             \
     {                                                                                              \
         tool_return(call);                                                                         \
     }                                                                                              \
+    linkage void pace##_succeed(struct tool_call *call)                                            \
+    {                                                                                              \
+        tool_succeed(call);                                                                        \
+    }                                                                                              \
     linkage void pace##_leave(struct tool_call *call)                                              \
     {                                                                                              \
         tool_leave(call);                                                                          \
-        interpose_is_busy = false;                                                                 \
+        interpose_outer = NULL;                                                                    \
     }
 
 INTERPOSE_STEPS(quick, OPAL_INLINE)

@@ -36,19 +36,23 @@ function has_kind(list, wanted,    count, words, i, found) {
     return found + 0
 }
 
-# A hook as a C statement: the event comes first, and each argument goes through its kind's function.
-function statement(text,    result, word) {
-    if (text == "") return ""
-    match(text, /\(/)
-    result = substr(text, 1, RSTART) "event"
-    text = substr(text, RSTART + 1)
-    if (text != ")") result = result ", "
-    while (match(text, /[a-z_]+/)) {
-        word = substr(text, RSTART, RLENGTH)
-        result = result substr(text, 1, RSTART - 1) "argument_" kind[word] "(binding, " word ")"
-        text = substr(text, RSTART + RLENGTH)
+# Hooks as C statements: the event comes first, and each argument goes through its kind's function.
+# A hook that names an argument which this form of the call lacks is left out.
+function statements(text, list,    result, count, calls, i, word, made, rest) {
+    count = split(text, calls, /; */)
+    for (i = 1; i <= count; i++) {
+        match(calls[i], /\(/)
+        made = substr(calls[i], 1, RSTART) "event"
+        rest = substr(calls[i], RSTART + 1)
+        if (rest != ")") made = made ", "
+        while (made != "" && match(rest, /[a-z_]+/)) {
+            word = substr(rest, RSTART, RLENGTH)
+            made = index(list, " " word " ") ? made substr(rest, 1, RSTART - 1) "argument_" kind[word] "(binding, " word ")" : ""
+            rest = substr(rest, RSTART + RLENGTH)
+        }
+        if (made != "") result = result made rest "; "
     }
-    return result text ";"
+    return result
 }
 
 # Sets `passed` and `declared`, the arguments as one language has them, and `all`, as the body has.
@@ -64,16 +68,16 @@ function list_arguments(list, in_fortran,    count, words, i, is_there) {
     }
 }
 
-function write_body(name, list, before, after, needs,    lengths, c_passed) {
+function write_body(name, list, form, before, after,    lengths, c_passed) {
     list_arguments(list, 0)
     c_passed = passed == "" ? "0" : substr(passed, 3)
-    printf "\nINTERPOSE_%s_BODY(%s, \"MPI_%s\", %s, %d,\n", has("uncounted") ? "UNCOUNTED" : "COUNTED",
-        name, name, is_quick(name) ? "quick" : "usual", has("fatal")
+    printf "\nINTERPOSE_%s_BODY(%s, \"MPI_%s\", %s, EVENT_%s, %d, %d,\n", has("uncounted") ? "UNCOUNTED" : "COUNTED",
+        name, name, is_quick(name) ? "quick" : "usual", form, has("fatal"), has("callbacks")
     printf "    (INTERPOSE_PARAMETERS%s), (INTERPOSE_ARGUMENTS%s),\n", declared, passed
     list_arguments(list, 1)
     lengths = has_kind(list, "text") ? ", tail.lengths[0], tail.lengths[1]" : ""
     printf "    (%s), (%s),\n", c_passed, substr(passed ", (argument_word)tail.status" lengths, 3)
-    printf "    (%s),\n    (%s),\n    (%s))\n", statement(before), after, statement(needs)
+    printf "    (%s),\n    (%s))\n", before, after
 }
 
 function write_entry(symbol, in_fortran) {
@@ -87,7 +91,7 @@ function is_quick(name) {
 
 # Under its usual names, a quick call has its whole body inlined.
 function body_for(symbol, id) {
-    return (is_quick(id) && symbol !~ /_(fts|c_f08|c_f08ts|large)_$/ ? "inlined_" : "shared_") id
+    return (is_quick(id) && symbol !~ /_(fts_|c_f08_|c_f08ts_|large_|c)$/ ? "inlined_" : "shared_") id
 }
 
 function write_symbol(symbol, id, list, binding,    in_fortran, form) {
@@ -114,16 +118,19 @@ function describe(symbol, list,    count, words, i) {
     }
 }
 
-function write_call(name, list, needs,    stem, has_buffer, after) {
+# --global needs only the calls that may have waited, since ranks leave those at the same time.
+function write_call(name, list, form,    stem, has_buffer, after) {
     if (tool == "run" && !has("attribute")) return
-    if (tool == "global" && needs == "" && !has("attribute") && !has("global")) return
+    if (tool == "global" && !has("attribute") && !has("global") &&
+        (form != "BLOCKING" || hooks[row, "with"] == "")) return
     if (output == "arities" || output == "kinds") {
         describe("MPI_" name, list)
         if (has("large")) describe("MPI_" name "_c", list)
     }
-    after = tool == "global" && needs != "" ? "" : statement(hooks[row, "after"])
-    if (name ~ /_init$/ && list ~ / request $/) after = after " " statement("event_made_persistent(request)")
-    if (output == "wrappers" && !has("timer") && !has("attribute")) write_body(name, list, hooks[row, "before"], after, needs)
+    after = statements(hooks[row, "with"], list) statements(hooks[row, "after"], list)
+    if (tool != "global") after = after statements(hooks[row, "bytes"], list)
+    if (form != "BLOCKING") after = after statements("making_request(request)", list)
+    if (output == "wrappers" && !has("timer") && !has("attribute")) write_body(name, list, form, statements(hooks[row, "before"], list), after)
 
     stem = "mpi_" tolower(name)
     has_buffer = has_kind(list, "buffer")
@@ -140,9 +147,9 @@ function write_row(    count, words, i, rest) {
     rest = arguments[row]
     sub(/ status $/, " ", rest)
     for (i = 1; i <= count; i++) {
-        write_call(words[i], arguments[row], hooks[row, "needs"])
-        if (has("nonblocking")) write_call("I" tolower(words[i]), rest "request ", "")
-        if (has("persistent")) write_call(words[i] "_init", rest (has("collective") ? "info " : "") "request ", "")
+        write_call(words[i], arguments[row], has("starts") ? "NONBLOCKING" : has("prepares") ? "PERSISTENT" : "BLOCKING")
+        if (has("nonblocking")) write_call("I" tolower(words[i]), rest "request ", "NONBLOCKING")
+        if (has("persistent")) write_call(words[i] "_init", rest (has("collective") ? "info " : "") "request ", "PERSISTENT")
     }
 }
 
@@ -155,13 +162,5 @@ END {
         print "\n__attribute__((used)) _Atomic opal_function front_targets[" entries "];"
         print "const char front_names[][FRONT_NAME_SIZE] = {\n" listed "};"
     }
-    if (output == "wrappers") {
-        print "\nconst struct front_wrapper interpose_wrappers[] = {\n" listed "    {.name = NULL},\n};"
-        printf "\nconst char *const interpose_collectives[] = {"
-        for (row = 1; row <= rows; row++) {
-            count = hooks[row, "needs"] != "" ? split(names[row], words, " ") : 0
-            for (i = 1; i <= count; i++) printf "\"MPI_%s\", ", words[i]
-        }
-        print "NULL};"
-    }
+    if (output == "wrappers") print "\nconst struct front_wrapper interpose_wrappers[] = {\n" listed "    {.name = NULL},\n};"
 }

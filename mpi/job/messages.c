@@ -23,12 +23,21 @@ int sync_wait(MPI_Request *request)
 
 int sync_wait_idly(MPI_Request *request, MPI_Status *status)
 {
+    return sync_wait_doing(request, status, NULL, NULL);
+}
+
+int sync_wait_doing(MPI_Request *request, MPI_Status *status, void (*chore)(void *context),
+                    void *context)
+{
     const struct timespec nap = {.tv_nsec = 100000};
     for (const double end_s = wtime_now() + 0.002;;) {
         int done = 0;
         SYNC_TRY(PMPI_Test(request, &done, status));
         if (done) {
             return WTIME_SUCCESS;
+        }
+        if (chore != NULL) {
+            chore(context);
         }
         if (wtime_now() < end_s) {
             sched_yield();

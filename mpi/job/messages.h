@@ -21,6 +21,8 @@
 /* All return a wtime code. The ranks of a collective pass the same `yields`. */
 int sync_wait(MPI_Request *request);
 int sync_wait_idly(MPI_Request *request, MPI_Status *status); /* sleeps if it takes long */
+int sync_wait_doing(MPI_Request *request, MPI_Status *status, void (*chore)(void *context),
+                    void *context);
 int sync_allreduce(void *values, int count, MPI_Datatype type, MPI_Op op, MPI_Comm comm,
                    bool yields);
 int sync_broadcast(void *bytes, int size, MPI_Comm comm, bool yields); /* from rank 0 */

@@ -1,10 +1,8 @@
 #include "mpi/job/reserve.h"
 
 #include <stdatomic.h>
-#include <stdlib.h>
+#include <stddef.h>
 #include <sys/mman.h>
-
-#include "mpi/job/say.h"
 
 static void *_Atomic reserve;
 static size_t reserve_size;
@@ -24,18 +22,4 @@ void reserve_release(void)
     if (space != NULL) {
         munmap(space, reserve_size);
     }
-}
-
-void *reserve_allocate(size_t size)
-{
-    void *memory = calloc(1, size + 1);
-    if (memory == NULL) {
-        reserve_release();
-        memory = calloc(1, size + 1);
-    }
-    if (memory == NULL) {
-        job_say("this rank is out of memory; the others would wait for it forever");
-        abort();
-    }
-    return memory;
 }

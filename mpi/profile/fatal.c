@@ -28,6 +28,20 @@ static struct caught {
 };
 
 static _Atomic bool has_last_words;
+static _Atomic bool has_false_alarm;
+static _Atomic bool is_catching;
+
+/* Our own calls pass through the front too. glibc tells the compiler that sigaction never comes
+ * back into this file, hence the volatile. */
+static OPAL_THREAD_LOCAL volatile bool is_own_call;
+
+static int own_sigaction(int number, const struct sigaction *action, struct sigaction *old)
+{
+    is_own_call = true;
+    const int status = sigaction(number, action, old);
+    is_own_call = false;
+    return status;
+}
 
 /* A forked child shares the parent's figures, not its file. */
 static bool may_save(void)
@@ -84,7 +98,7 @@ static void on_signal(int number, siginfo_t *info, void *context);
 static bool is_installed(int number)
 {
     struct sigaction current;
-    return sigaction(number, NULL, &current) == 0 && current.sa_sigaction == on_signal;
+    return own_sigaction(number, NULL, &current) == 0 && current.sa_sigaction == on_signal;
 }
 
 static void on_signal(int number, siginfo_t *info, void *context)
@@ -95,15 +109,16 @@ static void on_signal(int number, siginfo_t *info, void *context)
     while (caught->number != number) {
         caught++;
     }
-    const struct sigaction *previous = &caught->previous;
+    const struct sigaction copy = caught->previous;
+    const struct sigaction *previous = &copy;
     /* If it is not installed, a later handler of the program's is passing the signal on. */
     if (previous->sa_handler == SIG_DFL && is_installed(number)) {
         profile_save_last_words(caught->name);
-        sigaction(number, previous, NULL);
+        own_sigaction(number, previous, NULL);
         raise(number);
     } else if (may_save() && !(caught->is_fault && atomic_exchange(&has_seen_fault, true))) {
         /* The program may live on; and some runtimes fault all the time, on purpose. */
-        save(caught->name);
+        has_false_alarm = save(caught->name) || has_false_alarm;
     }
     errno = saved_errno;
     if (previous->sa_handler != SIG_DFL && (previous->sa_flags & SA_SIGINFO)) {
@@ -114,28 +129,58 @@ static void on_signal(int number, siginfo_t *info, void *context)
 }
 
 /* With the mask and the flags that the program chose, so that its handler runs as it would have. */
+static void catch_signal(struct caught *caught)
+{
+    own_sigaction(caught->number, NULL, &caught->previous);
+    struct sigaction ours = caught->previous;
+    ours.sa_sigaction = on_signal;
+    ours.sa_flags |= SA_SIGINFO;
+    if (caught->previous.sa_handler == SIG_DFL) {
+        ours.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESTART;
+    }
+    if (caught->previous.sa_handler != SIG_IGN) {
+        own_sigaction(caught->number, &ours, NULL);
+    }
+}
+
 void profile_catch_signals(void)
 {
     for (struct caught *caught = signals; caught < signals + OPAL_COUNT_OF(signals); caught++) {
-        sigaction(caught->number, NULL, &caught->previous);
-        struct sigaction ours = caught->previous;
-        ours.sa_sigaction = on_signal;
-        ours.sa_flags |= SA_SIGINFO;
-        if (caught->previous.sa_handler == SIG_DFL) {
-            ours.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESTART;
-        }
-        if (caught->previous.sa_handler != SIG_IGN) {
-            sigaction(caught->number, &ours, NULL);
-        }
+        catch_signal(caught);
+    }
+    is_catching = true;
+}
+
+void profile_review_signal(int number, struct sigaction *old, bool is_set)
+{
+    struct caught *caught = signals;
+    while (caught < signals + OPAL_COUNT_OF(signals) && caught->number != number) {
+        caught++;
+    }
+    if (is_own_call || caught == signals + OPAL_COUNT_OF(signals)) {
+        return;
+    }
+    if (old != NULL && old->sa_sigaction == on_signal) {
+        *old = caught->previous;
+    }
+    struct sigaction now;
+    if (is_set && is_catching && own_sigaction(number, NULL, &now) == 0 &&
+        now.sa_handler == SIG_DFL) {
+        catch_signal(caught);
     }
 }
 
 void profile_release_signals(void)
 {
+    is_catching = false;
     for (const struct caught *caught = signals; caught < signals + OPAL_COUNT_OF(signals);
          caught++) {
         if (is_installed(caught->number)) {
-            sigaction(caught->number, &caught->previous, NULL);
+            own_sigaction(caught->number, &caught->previous, NULL);
         }
+    }
+    /* The program has lived through a signal. */
+    if (atomic_exchange(&has_false_alarm, false)) {
+        unlink(profile.part_path);
     }
 }

@@ -2,8 +2,15 @@
 #ifndef MPI_PROFILE_FATAL_H
 #define MPI_PROFILE_FATAL_H
 
+#include <signal.h>
+#include <stdbool.h>
+
 void profile_catch_signals(void);
 void profile_release_signals(void);
+
+/* After a sigaction of the program's: hides our handler from it, and catches again a signal that it
+ * has given back its default. `old` may be null. */
+void profile_review_signal(int number, struct sigaction *old, bool is_set);
 
 /* Saves the figures because the process is about to end. The first such reason stands. */
 void profile_save_last_words(const char *ended);

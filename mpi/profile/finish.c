@@ -1,9 +1,11 @@
 /* The profiler's end: the ranks' figures go through rank 0 to the reporter. */
+#include "mpi/interpose/comm.h"
 #include "mpi/interpose/life.h"
 #include "mpi/job/gather.h"
 #include "mpi/job/reserve.h"
 #include "mpi/job/say.h"
 #include "mpi/profile/fatal.h"
+#include "mpi/profile/life.h"
 #include "mpi/profile/part.h"
 #include "mpi/profile/process.h"
 #include "mpi/profile/reporter.h"
@@ -35,24 +37,18 @@ static void report(void)
     }
 }
 
-void tool_end(bool is_early)
+void tool_end(const void *caller, bool is_early)
 {
     if (!profile_is_running()) {
         return;
     }
-    wtime_usage_stop(&profile.lifetime, NULL);
-    atomic_store(&profile.phase, PROFILE_PAUSED);
     reserve_release();
-    if (profile_is_joined() && profile.place.size > 1) {
-        /* Until the last rank gets here, the job may yet be killed, and this rank asked where it
-         * is. */
-        int nothing = 0;
-        profile.is_finalizing = true;
-        sync_allreduce(&nothing, 1, MPI_INT, MPI_MAX, profile.place.comm, true);
-        profile_waits_end();
+    profile_wait_for_all(caller);
+    profile_pause();
+    if (profile_is_joined()) {
+        profile_analyse_waits();
     }
     atomic_store(&profile.phase, PROFILE_ENDED);
-    profile.is_finalizing = false;
     comms_end();
     profile_release_signals();
     report();

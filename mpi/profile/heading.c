@@ -89,7 +89,7 @@ void profile_prepare_heading(void)
     }
 }
 
-void profile_put_heading(struct opal_writer *out)
+void profile_put_heading(struct opal_writer *out, bool is_analysed)
 {
     opal_put(out, "{\"format\":1,\"kind\":\"profile\"");
     opal_put(out, prepared != NULL ? prepared : "");
@@ -97,6 +97,7 @@ void profile_put_heading(struct opal_writer *out)
         opal_put_text(out, "job", profile.settings.job);
     }
     opal_put_count(out, "size", profile.place.size);
-    put_flag(out, "waits_analysed", profile_is_joined());
+    put_flag(out, "waits_analysed", is_analysed);
+    opal_put_text(out, "waits_cover", "all");
     put_flag(out, "part", true);
 }

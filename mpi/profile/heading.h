@@ -8,6 +8,6 @@
 void profile_prepare_heading(void);
 
 /* Opens the object, and leaves it open. */
-void profile_put_heading(struct opal_writer *out);
+void profile_put_heading(struct opal_writer *out, bool is_analysed);
 
 #endif

@@ -1,33 +1,36 @@
 /* The path that every call takes through the profiler, which hands its event to each collector.
- * mpi/interpose/wrapper.h lists these functions. Inlined in the wrappers, they are 4 ns quicker. */
+ * mpi/interpose/wrapper.h lists these functions. Inlined in the wrappers, they are 4 ns quicker,
+ * and the compiler drops all that the call has no use for, as long as the event's address goes
+ * nowhere. */
 #ifndef MPI_PROFILE_HOOKS_H
 #define MPI_PROFILE_HOOKS_H
 
 #include "mpi/profile/fatal.h"
 #include "mpi/profile/life.h"
-#include "mpi/profile/process.h"
-#include "mpi/profile/thread.h"
+#include "mpi/profile/matching.h"
 #include "mpi/profile/timeline.h"
-#include "mpi/profile/waits.h"
 #include "opal/clock/fast.h"
+
+/* Two polls this close together have no work between them, and the gap counts as polling. */
+#define PROFILE_TIGHT_POLLS_NS 300
 
 struct tool_call {
     struct event event;
-    struct profile_thread *thread; /* may be null */
+    struct profile_thread *thread; /* null if the profiler is not running */
     struct profile_site *site;     /* null if the call is not being recorded */
 };
 
-OPAL_INLINE void tool_enter(struct tool_call *call, const char *name, const void *caller)
+OPAL_INLINE void tool_enter(struct tool_call *call, const char *name)
 {
     struct profile_thread *thread = profile_own_thread;
     struct profile_site *site = OPAL_LIKELY(thread != NULL && profile_is_recording())
-                                    ? profile_sites_recall(&thread->sites, name, caller)
+                                    ? profile_sites_recall(&thread->sites, name, call->event.caller)
                                     : NULL;
     call->site = site;
     if (OPAL_UNLIKELY(site == NULL)) {
-        /* A paused rank still knows where it is. */
-        site = profile_find_site(name, caller);
-        thread = profile_own_thread;
+        /* A paused rank still knows where it is, and goes on numbering its posts. */
+        site = profile_find_site(name, call->event.caller);
+        thread = site != NULL ? profile_own_thread : NULL;
         call->site = profile_is_recording() ? site : NULL;
     }
     call->thread = thread;
@@ -39,54 +42,81 @@ OPAL_INLINE void tool_enter(struct tool_call *call, const char *name, const void
     }
 }
 
-OPAL_INLINE void tool_forward(const struct tool_call *call)
+OPAL_INLINE void tool_forward(struct tool_call *call)
 {
-    const struct event *event = &call->event;
-    if (event->handling == EVENT_STARTS_REQUESTS && call->thread != NULL) {
-        profile_persistent_before_start(&call->thread->starting, event->handle_count,
-                                        event->handles);
+    struct event *event = &call->event;
+    if (OPAL_UNLIKELY(call->thread == NULL)) {
+        return;
     }
+    if (event->is_poll && event->start_ns - call->thread->polled_ns < PROFILE_TIGHT_POLLS_NS) {
+        event->start_ns = call->thread->polled_ns;
+    }
+    profile_match_prepare(call->thread, event);
+}
+
+/* Its time would count twice. It still counts as a call, and as a post. */
+OPAL_INLINE void tool_disown(struct tool_call *call)
+{
+    call->event.start_ns = (int64_t)wtime_ns();
 }
 
 OPAL_INLINE void tool_return(struct tool_call *call)
 {
     struct event *event = &call->event;
-    if (OPAL_UNLIKELY(call->site == NULL)) {
-        return;
-    }
-    if (OPAL_UNLIKELY(profile_timeline_is_on)) {
+    if (OPAL_UNLIKELY(profile_timeline_is_on) && call->site != NULL) {
         /* Ordered, so that no call is shown ending before the message that ended it was sent. */
         event->end_ns = (int64_t)wtime_ns();
         profile_timeline_add(call->site->name, event->start_ns, event->end_ns);
     } else {
         event->end_ns = (int64_t)opal_clock_ns_relaxed(profile.clock);
     }
-    const int64_t elapsed_ns = OPAL_MAX(event->end_ns - event->start_ns, 0);
-    profile_site_add_time(call->site, elapsed_ns);
-    OPAL_ADD(call->thread->regions->current->self_mpi_ns, elapsed_ns);
+    if (OPAL_LIKELY(call->site != NULL)) {
+        profile_add_time(call->thread, call->site, OPAL_MAX(event->end_ns - event->start_ns, 0));
+    }
 }
 
-OPAL_INLINE void profile_take_handles(struct tool_call *call)
+OPAL_INLINE enum profile_ending profile_ending_of(const struct event *event)
+{
+    if (event->found_nothing) {
+        return PROFILE_FOUND_NOTHING;
+    }
+    return event->partners == EVENT_COMPLETES || event->receive.exists
+               ? PROFILE_FOUND_WHAT_POLLS_SEEK
+               : PROFILE_OTHER_ENDING;
+}
+
+OPAL_INLINE void profile_take_partners(struct tool_call *call)
 {
     struct event *event = &call->event;
-    if (event->handling == EVENT_MADE_COMM) {
-        profile_waits_open(ARGUMENT_HANDLE_AT(Comm, MPI_Comm, event->handles, 0));
-    } else if (event->handling == EVENT_MADE_PERSISTENT) {
-        profile_persistent_keep(event->handles, event->bytes, event->peer);
-        event->bytes = -1;
-    } else if (event->handling == EVENT_STARTS_REQUESTS && call->thread != NULL) {
-        event->bytes =
-            profile_persistent_started(&call->thread->starting, event->handle_count, event->handles,
-                                       call->site != NULL ? &call->thread->peers : NULL);
+    struct profile_thread *thread = call->thread;
+    const bool is_due = event->end_ns >= thread->next_instant_ns;
+    const bool may_have_waited = event_may_have_waited(event);
+    const bool wants_needs =
+        is_due || (may_have_waited && !event->found_nothing && thread->has_open_stays);
+    thread->polled_ns = event->found_nothing ? event->end_ns : -PROFILE_TIGHT_POLLS_NS;
+    if (!event->found_nothing) {
+        profile_match(thread, event, wants_needs, call->site != NULL);
+    }
+    if (OPAL_UNLIKELY(wants_needs)) {
+        profile_snapshots_call(thread, call->site, event->start_ns, event->end_ns,
+                               profile_ending_of(event));
+    }
+    if (may_have_waited && OPAL_LIKELY(call->site != NULL)) {
+        OPAL_STORE(call->site->may_wait, true);
+    }
+    /* Ranks tend to leave such calls at the same time. */
+    if (may_have_waited && OPAL_UNLIKELY(event->end_ns >= OPAL_LOAD(profile_keeper.due_ns))) {
+        sync_keeper_attend(&profile_keeper);
     }
 }
 
-OPAL_INLINE void tool_leave(struct tool_call *call)
+OPAL_INLINE void tool_succeed(struct tool_call *call)
 {
     const struct event *event = &call->event;
-    if (event->has_succeeded) {
-        profile_take_handles(call);
+    if (OPAL_UNLIKELY(call->thread == NULL)) {
+        return;
     }
+    profile_take_partners(call);
     if (event->bytes >= 0 && call->site != NULL) {
         profile_site_add_bytes(call->site, event->bytes);
         if (event->peer >= 0) {
@@ -94,13 +124,19 @@ OPAL_INLINE void tool_leave(struct tool_call *call)
                               event->bytes);
         }
     }
-    if (event->need != EVENT_NEEDS_NOTHING) {
-        /* Not the event itself, which could then not be kept in registers in any call. */
-        profile_waits_add(call->site, event->comm, event->need, event->root, event->start_ns,
-                          event->end_ns);
+}
+
+OPAL_INLINE void tool_leave(const struct tool_call *call)
+{
+    const struct event *event = &call->event;
+    if (OPAL_UNLIKELY(call->thread == NULL)) {
+        return;
     }
-    if (OPAL_LIKELY(call->thread != NULL)) {
-        OPAL_STORE(call->thread->inside, NULL);
+    OPAL_STORE(call->thread->inside, NULL);
+    if (OPAL_UNLIKELY(!event->has_succeeded)) {
+        call->thread->has_unknown_needs = true;
+        profile_snapshots_call(call->thread, call->site, event->start_ns, event->end_ns,
+                               PROFILE_OTHER_ENDING);
     }
 }
 

@@ -11,9 +11,11 @@
 #include "mpi/job/say.h"
 #include "mpi/profile/fatal.h"
 #include "mpi/profile/heading.h"
+#include "mpi/profile/lanes.h"
+#include "mpi/profile/lifetime.h"
 #include "mpi/profile/part.h"
 #include "mpi/profile/process.h"
-#include "mpi/profile/thread.h"
+#include "mpi/profile/teams.h"
 #include "mpi/profile/timeline.h"
 #include "mpi/profile/timer.h"
 #include "mpi/profile/waits.h"
@@ -27,6 +29,7 @@ const char tool_without_joining[] =
 const struct front_part wtime_part = {.version = PACKAGE_VERSION,
                                       .wrappers = {interpose_wrappers, profile_timer_wrappers},
                                       .read_timer = profile_timer_read,
+                                      .review_signal = profile_review_signal,
                                       .front = &interpose_front};
 
 static pthread_mutex_t phase_lock = PTHREAD_MUTEX_INITIALIZER;
@@ -35,7 +38,7 @@ static void join_clocks(void)
 {
     MPI_Comm comm = profile.place.comm;
     if (profile_is_joined() &&
-        sync_attach(&profile.world, comm, comm, SYNC_USUAL_ROUNDS) != WTIME_SUCCESS) {
+        sync_attach(&profile.world, comm, SYNC_USUAL_ROUNDS) != WTIME_SUCCESS) {
         profile.place.comm = MPI_COMM_NULL;
     }
 }
@@ -54,15 +57,28 @@ static void prepare_part(void)
     opal_modules_refresh();
 }
 
-/* The ranks leave together, so that the slowest at all this is not late for the program. */
-static void leave_together(void)
+/* With sessions, each has a level of its own. */
+static bool allows_threads_at_once(const struct job_place *place)
 {
-    int nothing = 0;
-    if (profile.place.has_world) {
-        profile_waits_open(MPI_COMM_WORLD);
-    } else if (profile_is_joined()) {
-        sync_allreduce(&nothing, 1, MPI_INT, MPI_MAX, profile.place.comm, true);
+    int level = MPI_THREAD_MULTIPLE;
+    if (place->has_world) {
+        PMPI_Query_thread(&level);
     }
+    return level == MPI_THREAD_MULTIPLE;
+}
+
+static void resume(void)
+{
+    profile_snapshots_pause(false);
+    profile_lifetime_start();
+    atomic_store(&profile.phase, PROFILE_RECORDING);
+}
+
+void profile_pause(void)
+{
+    profile_lifetime_stop();
+    profile_snapshots_pause(true);
+    atomic_store(&profile.phase, PROFILE_PAUSED);
 }
 
 /* If MPI is started afresh, the figures go on adding up, and the file is written again. */
@@ -78,15 +94,22 @@ static void begin(const struct job_place *place)
         sync_broadcast(&profile.settings, sizeof profile.settings, place->comm, true);
     }
     reserve_set_aside(place->size);
-    comms_begin(place, profile_waits_close);
+    comms_begin(place, profile_team_forget_comm);
+    profile.is_shared = profile.is_shared || allows_threads_at_once(place);
+    profile_forget_waits();
     if (is_first) {
+        profile_lanes_begin(place->size);
         prepare_part();
         profile_timeline_begin();
     }
     profile_catch_signals();
-    leave_together();
-    wtime_usage_start(&profile.lifetime, WTIME_PROCESS);
-    atomic_store(&profile.phase, PROFILE_RECORDING);
+    /* The ranks leave these together, so that the slowest at all this is not late for the program.
+     */
+    if (profile_is_joined()) {
+        sync_keeper_begin(&profile_keeper, &profile.world, profile_snapshots_follow_clock);
+        profile_snapshots_begin();
+    }
+    resume();
 }
 
 static __attribute__((constructor)) void find_clock(void)
@@ -94,9 +117,10 @@ static __attribute__((constructor)) void find_clock(void)
     profile.clock = wtime_runtime()->clock;
 }
 
-void tool_start(const struct job_place *place)
+void tool_start(const struct job_place *place, int64_t start_took_ns)
 {
     pthread_mutex_lock(&phase_lock);
+    profile.init_ns += start_took_ns;
     if (!profile_is_running()) {
         begin(place);
     }
@@ -141,11 +165,9 @@ void tool_control(struct event *unused, int level)
     pthread_mutex_lock(&phase_lock);
     const enum profile_phase phase = atomic_load(&profile.phase);
     if (level == 0 && phase == PROFILE_RECORDING) {
-        wtime_usage_stop(&profile.lifetime, NULL);
-        atomic_store(&profile.phase, PROFILE_PAUSED);
+        profile_pause();
     } else if (level == 1 && phase == PROFILE_PAUSED) {
-        wtime_usage_start(&profile.lifetime, WTIME_PROCESS);
-        atomic_store(&profile.phase, PROFILE_RECORDING);
+        resume();
     } else if (level == 2 && profile_is_running() && !profile_save_part("MPI_Pcontrol", false)) {
         job_say("cannot write %s", profile.part_path);
     }

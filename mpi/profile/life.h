@@ -9,6 +9,8 @@
  * no MPI_Init before it. Null if there is nothing to record in. */
 struct profile_site *profile_find_site(const char *name, const void *caller);
 
+void profile_pause(void);
+
 /* MPI_Pcontrol; a hook of calls.table. */
 void tool_control(struct event *unused, int level);
 

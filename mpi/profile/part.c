@@ -7,9 +7,12 @@
 
 #include "mpi/job/say.h"
 #include "mpi/profile/heading.h"
+#include "mpi/profile/lifetime.h"
 #include "mpi/profile/process.h"
-#include "mpi/profile/thread.h"
+#include "mpi/profile/snapshots.h"
 #include "mpi/profile/timer.h"
+#include "mpi/profile/unfinished.h"
+#include "mpi/profile/waits.h"
 #include "opal/process/runtime.h"
 #include "opal/region/summary.h"
 #include "opal/site/modules.h"
@@ -22,6 +25,7 @@ struct figures {
     int64_t bytes;
     int64_t time_ns;
     int64_t wait_ns;
+    int64_t undecided_ns;
 };
 
 static void add_site(struct figures *sum, const struct profile_site *site)
@@ -29,8 +33,12 @@ static void add_site(struct figures *sum, const struct profile_site *site)
     sum->count += OPAL_LOAD(site->count);
     sum->bytes += OPAL_LOAD(site->bytes);
     sum->time_ns += OPAL_LOAD(site->time_ns);
-    EACH (profile_blame, blame, site->blames) {
-        sum->wait_ns += OPAL_LOAD(blame->wait_ns);
+    const struct profile_waits *waits = profile_waits;
+    if (waits != NULL && site->id < waits->rank.site_count) {
+        sum->wait_ns += waits->rank.sites[site->id].wait_ns;
+        sum->undecided_ns += waits->rank.sites[site->id].undecided_ns;
+    } else if (OPAL_LOAD(site->may_wait)) {
+        sum->undecided_ns += OPAL_LOAD(site->time_ns);
     }
 }
 
@@ -42,6 +50,7 @@ static void put_figures(struct opal_writer *out, const char *name, const struct 
     opal_put_count(out, "bytes", figures->bytes);
     opal_put_seconds(out, "time_s", figures->time_ns);
     opal_put_seconds(out, "wait_s", figures->wait_ns);
+    opal_put_seconds(out, "undecided_s", figures->undecided_ns);
 }
 
 /* The least name that is greater than `after`, with the sum of its sites; or null. */
@@ -77,6 +86,7 @@ static struct figures put_calls(struct opal_writer *out)
         opal_put(out, "}");
         all.time_ns += call.time_ns;
         all.wait_ns += call.wait_ns;
+        all.undecided_ns += call.undecided_ns;
     }
     opal_put(out, "]");
     return all;
@@ -98,7 +108,22 @@ static void put_frames(struct opal_writer *out, const char *key, const void *con
     opal_put(out, "]");
 }
 
-static void put_site(struct opal_writer *out, const struct profile_site *site)
+/* As pairs of rank and seconds. */
+static void put_shares(struct opal_writer *out, const char *key, const struct cause_list *list,
+                       uint32_t site)
+{
+    const struct cause_share *shares = list->items;
+    size_t index = 0;
+    CAUSE_SEARCH(index, 0, list->count, shares[index].site >= site);
+    opal_put_open(out, key, "[");
+    for (; index < list->count && shares[index].site == site; index++) {
+        opal_put_count(out, NULL, shares[index].rank);
+        opal_put_seconds(out, NULL, shares[index].wait_ns);
+    }
+    opal_put(out, "]");
+}
+
+static void put_site(struct opal_writer *out, const struct profile_site *site, uint32_t thread)
 {
     struct figures figures = {0};
     add_site(&figures, site);
@@ -115,17 +140,31 @@ static void put_site(struct opal_writer *out, const struct profile_site *site)
         opal_put_count(out, NULL, OPAL_LOAD(site->sizes[i]));
     }
     opal_put(out, "]");
-    opal_put_open(out, "waited", "[");
-    EACH (profile_blame, blame, site->blames) {
-        opal_put_count(out, NULL, blame->rank);
-        opal_put_seconds(out, NULL, OPAL_LOAD(blame->wait_ns));
+    if (thread > 0) {
+        opal_put_count(out, "thread", thread);
     }
-    opal_put(out, "]}");
+    if (profile_waits == NULL) {
+        opal_put_count(out, "id", site->id);
+    } else if (figures.wait_ns > 0) {
+        put_shares(out, "waited", &profile_waits->by_cause.any, site->id);
+    }
+    opal_put(out, "}");
 }
 
-static void put_region(void *out, int depth, const char *name,
+/* The ids of regions cannot be had without the log. */
+struct region_writing {
+    struct opal_writer *out;
+    bool has_log;
+};
+
+static void put_region(void *context, int depth, const char *name,
                        const struct opal_region_figures *figures)
 {
+    const struct region_writing *writing = context;
+    const struct profile_waits *waits = profile_waits;
+    struct opal_writer *out = writing->out;
+    const uint32_t id =
+        writing->has_log ? profile_snapshots_region_id(figures->source) : CAUSE_NONE;
     opal_put_open(out, NULL, "{");
     opal_put_text(out, "name", name);
     opal_put_count(out, "depth", depth);
@@ -136,6 +175,11 @@ static void put_region(void *out, int depth, const char *name,
     opal_put_seconds(out, "user_s", figures->user_ns);
     opal_put_seconds(out, "system_s", figures->system_ns);
     opal_put_seconds(out, "self_mpi_s", figures->self_mpi_ns);
+    if (waits != NULL && id < waits->region_count) {
+        opal_put_seconds(out, "self_wait_s", waits->rank.region_wait_ns[id]);
+    } else if (id != CAUSE_NONE) {
+        opal_put_count(out, "id", id);
+    }
     opal_put(out, "}");
 }
 
@@ -157,8 +201,6 @@ static int64_t put_whereabouts(struct opal_writer *out)
         opal_put_text(out, "in_call", inside->name);
         opal_put_seconds(out, "in_call_s", inside_ns);
         put_frames(out, "in_call_frames", inside->frames, 1);
-    } else if (atomic_load(&profile.is_finalizing)) {
-        opal_put_text(out, "in_call", "MPI_Finalize");
     }
     void *frames[2 * PROFILE_MAX_DEPTH];
     const int count = backtrace(frames, OPAL_COUNT_OF(frames));
@@ -222,26 +264,60 @@ static void put_peers(struct opal_writer *out)
     }
 }
 
+static void put_findings(struct opal_writer *out, const struct profile_waits *waits)
+{
+    const struct cause_findings *findings = &waits->rank.findings;
+    opal_put_count(out, "snapshots", findings->instants);
+    opal_put_seconds(out, "caused_computing_s", findings->caused_computing_ns);
+    opal_put_seconds(out, "caused_in_mpi_s", findings->caused_in_mpi_ns);
+    opal_put_seconds(out, "together_s", findings->together_ns);
+    opal_put_seconds(out, "alone_s", findings->alone_ns);
+    opal_put_seconds(out, "alone_from_s", findings->alone_from_ns);
+    opal_put_seconds(out, "clock_error_s", findings->clock_error_ns);
+    put_shares(out, "awaited", &waits->by_partner.any, 0);
+    opal_put_seconds(out, "phases_s", findings->length_ns);
+    opal_put_open(out, "phases", "[");
+    for (const struct cause_phase *phase = findings->phases;
+         phase < findings->phases + CAUSE_PHASES; phase++) {
+        opal_put_count(out, NULL, phase->counted);
+        opal_put_count(out, NULL, phase->in_mpi);
+        opal_put_count(out, NULL, phase->waiting);
+        opal_put_count(out, NULL, phase->undecided);
+        opal_put_count(out, NULL, phase->caused_ns);
+    }
+    opal_put(out, "]");
+}
+
 static void put_rank(struct opal_writer *out, const struct figures *all, const char *ended,
                      bool trace)
 {
-    wtime_stopwatch lifetime = profile.lifetime;
-    wtime_usage_stop(&lifetime, NULL);
+    const struct profile_lifetime lifetime = profile_lifetime_so_far();
+    const struct profile_waits *waits = profile_waits;
     opal_put_open(out, "ranks", "[{");
     opal_put_count(out, "rank", profile.place.rank);
     opal_put_text(out, "host", profile.host.text);
     if (*profile.binding.text != '\0') {
         opal_put_text(out, "binding", profile.binding.text);
     }
-    opal_put_seconds(out, "wall_s", lifetime.total.wall_ns);
-    opal_put_seconds(out, "user_s", lifetime.total.user_ns);
-    opal_put_seconds(out, "system_s", lifetime.total.system_ns);
-    opal_put_seconds(out, "mpi_s", all->time_ns + (trace ? put_whereabouts(out) : 0));
+    opal_put_seconds(out, "wall_s", lifetime.usage.wall_ns);
+    opal_put_seconds(out, "user_s", lifetime.usage.user_ns);
+    opal_put_seconds(out, "system_s", lifetime.usage.system_ns);
+    const int64_t inside_ns = trace ? put_whereabouts(out) : 0;
+    opal_put_seconds(out, "mpi_s", all->time_ns + inside_ns);
     opal_put_seconds(out, "wait_s", all->wait_ns);
-    opal_put_count(out, "caused_wait_s", 0);
-    opal_put_seconds(out, "exchange_s", atomic_load(&profile.exchange_ns));
-    opal_put_count(out, "unanalysed_calls", atomic_load(&profile.unanalysed_calls));
-    opal_put_seconds(out, "clock_error_s", atomic_load(&profile.clock_error_ns));
+    opal_put_seconds(out, "undecided_s", all->undecided_ns + inside_ns);
+    opal_put_seconds(out, "caused_wait_s", waits != NULL ? waits->rank.findings.caused_ns : 0);
+    opal_put_seconds(out, "exchange_s", OPAL_LOAD(profile_keeper.spent_ns));
+    opal_put_count(out, "threads", profile_thread_count());
+    if (profile.init_ns > 0) {
+        opal_put_seconds(out, "init_s", profile.init_ns);
+    }
+    if (lifetime.starved_ns >= 0) {
+        opal_put_seconds(out, "starved_s", lifetime.starved_ns);
+    }
+    if (waits != NULL) {
+        put_findings(out, waits);
+    }
     opal_put_text(out, "ended", ended);
     put_peers(out);
     opal_put(out, "}]");
@@ -249,7 +325,7 @@ static void put_rank(struct opal_writer *out, const struct figures *all, const c
 
 static bool put_part(struct opal_writer *out, const char *ended, bool trace)
 {
-    profile_put_heading(out);
+    profile_put_heading(out, profile_waits != NULL);
     opal_put_open(out, "complete", "false");
     const struct figures all = put_calls(out);
     put_rank(out, &all, ended, trace);
@@ -257,14 +333,22 @@ static bool put_part(struct opal_writer *out, const char *ended, bool trace)
     EACH_THREAD (thread) {
         EACH (profile_site, site, thread->sites.first) {
             if (OPAL_LOAD(site->count) > 0) {
-                put_site(out, site);
+                put_site(out, site, thread->index);
             }
         }
     }
     opal_put(out, "]");
     opal_put_open(out, "regions", "[");
-    const int64_t mismatches = opal_region_walk(wtime_runtime()->regions, put_region, out);
+    const struct cause_log *log = profile_snapshots_borrow();
+    struct region_writing writing = {.out = out, .has_log = log != NULL};
+    const int64_t mismatches = opal_region_walk(wtime_runtime()->regions, put_region, &writing);
     opal_put(out, "]");
+    if (log != NULL && log->marks.count > 0 && profile_is_running() && profile_waits == NULL) {
+        profile_put_snapshots(out, log);
+    }
+    if (log != NULL) {
+        profile_snapshots_give_back();
+    }
     opal_put_count(out, "mismatched_region_ends", mismatches);
     opal_put(out, "}\n");
     return opal_writer_flush(out);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 struct profile_process profile;
+struct sync_keeper profile_keeper = SYNC_KEEPER_IDLE;
 
 void profile_own_path(char *path, size_t size, const char *job_path)
 {

@@ -7,7 +7,7 @@
 #include "mpi/job/facts.h"
 #include "mpi/job/join.h"
 #include "mpi/profile/settings.h"
-#include "mpi/sync/sync.h"
+#include "mpi/sync/keeper.h"
 
 enum profile_phase {
     PROFILE_NOT_BEGUN,
@@ -18,14 +18,11 @@ enum profile_phase {
 
 struct profile_process {
     _Atomic enum profile_phase phase;
-    _Atomic bool is_finalizing;
+    bool is_shared; /* threads may be in MPI at once */
     struct opal_clock *clock;
     struct job_place place;
     pid_t pid;
-    wtime_stopwatch lifetime; /* stopped while paused */
-    _Atomic int64_t exchange_ns;
-    _Atomic int64_t unanalysed_calls;
-    _Atomic int64_t clock_error_ns; /* the largest bound of any arrival */
+    int64_t init_ns;
     struct job_text host;
     struct job_text binding;
     char part_path[PATH_MAX + 64];
@@ -34,6 +31,7 @@ struct profile_process {
 };
 
 extern OPAL_HIDDEN struct profile_process profile;
+extern OPAL_HIDDEN struct sync_keeper profile_keeper;
 
 static inline bool profile_is_joined(void)
 {

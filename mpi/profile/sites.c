@@ -9,6 +9,13 @@ enum {
     OWN_FRAMES = 8
 };
 
+static _Atomic uint32_t site_count;
+
+uint32_t profile_site_count(void)
+{
+    return site_count;
+}
+
 static struct profile_site *add_site(struct profile_sites *sites, const char *name, uint64_t key,
                                      const void *const *frames, int depth)
 {
@@ -25,6 +32,7 @@ static struct profile_site *add_site(struct profile_sites *sites, const char *na
         }
     }
     site->name = name;
+    site->id = atomic_fetch_add(&site_count, 1);
     site->caller = frames[0];
     site->depth = depth;
     site->next = OPAL_LOAD(sites->first);

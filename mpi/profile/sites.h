@@ -13,13 +13,6 @@ enum {
     PROFILE_RECENT_SITES = 512
 };
 
-/* How long calls at one site waited for one rank. */
-struct profile_blame {
-    struct profile_blame *next;
-    int rank;
-    _Atomic int64_t wait_ns;
-};
-
 /* One call from one place, in one thread. */
 struct profile_site {
     _Atomic int64_t count;
@@ -31,7 +24,8 @@ struct profile_site {
     const void *caller;
     struct profile_peer *last_peer; /* that it sent to; may be null */
     struct profile_site *next;
-    struct profile_blame *_Atomic blames;
+    uint32_t id; /* from 0, among those of all threads */
+    _Atomic bool may_wait;
     _Atomic int64_t sizes[PROFILE_SIZE_CLASSES];
     int depth;
     const void *frames[];
@@ -55,6 +49,9 @@ OPAL_INLINE struct profile_site *profile_sites_recall(const struct profile_sites
 /* The site of the call in progress, told apart by `depth` frames. Null without memory. */
 struct profile_site *profile_sites_find(struct profile_sites *sites, const char *name,
                                         const void *caller, int depth);
+
+/* More than any id. */
+uint32_t profile_site_count(void);
 
 OPAL_INLINE void profile_site_add_time(struct profile_site *site, int64_t elapsed_ns)
 {

@@ -1,9 +1,17 @@
 #include "mpi/profile/thread.h"
 
+#include "mpi/profile/process.h"
 #include "opal/process/runtime.h"
 
 opal_pool profile_threads;
 OPAL_THREAD_LOCAL struct profile_thread *profile_own_thread;
+
+static _Atomic uint32_t count;
+
+uint32_t profile_thread_count(void)
+{
+    return OPAL_MAX(count, 1);
+}
 
 struct profile_thread *profile_take_thread(void)
 {
@@ -12,6 +20,9 @@ struct profile_thread *profile_take_thread(void)
         profile_own_thread =
             regions != NULL ? opal_pool_take(&profile_threads, sizeof *profile_own_thread) : NULL;
         if (profile_own_thread != NULL) {
+            if (profile_own_thread->regions == NULL && profile.is_shared) {
+                profile_own_thread->index = atomic_fetch_add(&count, 1);
+            }
             profile_own_thread->regions = regions;
         }
     }

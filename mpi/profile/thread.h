@@ -2,8 +2,8 @@
 #ifndef MPI_PROFILE_THREAD_H
 #define MPI_PROFILE_THREAD_H
 
+#include "mpi/cause/log.h"
 #include "mpi/profile/peers.h"
-#include "mpi/profile/persistent.h"
 #include "mpi/profile/sites.h"
 #include "opal/region/tree.h"
 
@@ -15,7 +15,16 @@ struct profile_thread {
     _Atomic int64_t inside_since_ns;
     struct profile_peers peers;
     _Atomic int64_t timer_calls;
-    struct profile_starting starting;
+    uint32_t index;    /* among the threads that can be in MPI at once */
+    int64_t polled_ns; /* when its last call ended, if that was a poll that found nothing */
+
+    int64_t next_instant_ns;
+    bool has_open_stays;
+    /* Of the call in progress. The first two are filled in only if a snapshot may want them. */
+    bool has_unknown_needs;
+    cause_need_list needs;
+    CAUSE_LIST_OF(uint64_t) requests; /* as they were before it */
+    struct cause_list statuses;       /* in place of ignored ones */
 };
 
 extern OPAL_HIDDEN opal_pool profile_threads;
@@ -25,6 +34,16 @@ extern OPAL_HIDDEN OPAL_THREAD_LOCAL struct profile_thread *profile_own_thread;
 
 /* Sets profile_own_thread if it is not set, and returns it. Null without memory. */
 struct profile_thread *profile_take_thread(void);
+
+OPAL_INLINE void profile_add_time(const struct profile_thread *thread, struct profile_site *site,
+                                  int64_t elapsed_ns)
+{
+    profile_site_add_time(site, elapsed_ns);
+    OPAL_ADD(thread->regions->current->self_mpi_ns, elapsed_ns);
+}
+
+/* How many threads can be in MPI at once, of those that have been in it. */
+uint32_t profile_thread_count(void);
 
 #define EACH_THREAD(thread)                                                                        \
     for (const struct profile_thread *thread = (const void *)atomic_load(&profile_threads);        \

@@ -1,6 +1,6 @@
 #include "mpi/profile/timer.h"
 
-#include "mpi/interpose/wrapped.h"
+#include "mpi/interpose/nesting.h"
 #include "mpi/profile/process.h"
 #include "mpi/profile/thread.h"
 
@@ -9,7 +9,7 @@ static _Atomic int64_t threadless_calls;
 
 OPAL_HOT double profile_timer_read(front_timer next)
 {
-    if (interpose_is_busy || OPAL_LOAD(profile.phase) != PROFILE_RECORDING) {
+    if (interpose_outer != NULL || OPAL_LOAD(profile.phase) != PROFILE_RECORDING) {
         return next();
     }
     if (OPAL_LIKELY(profile_own_thread != NULL)) {
@@ -17,9 +17,9 @@ OPAL_HOT double profile_timer_read(front_timer next)
     } else {
         atomic_fetch_add(&threadless_calls, 1);
     }
-    interpose_is_busy = true;
+    interpose_outer = &interpose_own_work;
     const double now_s = next();
-    interpose_is_busy = false;
+    interpose_outer = NULL;
     return now_s;
 }
 

@@ -1,26 +1,27 @@
-/* Who waited for whom in the blocking collectives of a communicator.
- *
- * Each rank notes when it entered each call. Once in many calls, one reduction finds who came last
- * to each, among the ranks that the others depend on. */
+/* The end of the run: waiting for the last rank, and finding out who waited for whom. */
 #ifndef MPI_PROFILE_WAITS_H
 #define MPI_PROFILE_WAITS_H
 
-#include "mpi/interpose/comm.h"
-#include "mpi/profile/sites.h"
+#include "mpi/cause/analysis.h"
 
-/* Collective on a communicator that has just been made, while its ranks are together anyway.
- * One that is made in another way is opened at its first collective. Takes MPI_COMM_NULL too. */
-void profile_waits_open(MPI_Comm handle);
+struct profile_waits {
+    struct cause_rank rank;
+    size_t region_count;
+    /* The largest of the findings' shares: by site, and by the rank directly waited for. */
+    CAUSE_LIST_OF(struct cause_share) by_cause;
+    CAUSE_LIST_OF(struct cause_share) by_partner;
+};
 
-/* Takes a blocking collective. The site is null while the rank is paused. */
-void profile_waits_add(struct profile_site *site, MPI_Comm handle, enum event_need need, int root,
-                       int64_t start_ns, int64_t end_ns);
+/* Null unless the run has been analysed up to now. */
+extern OPAL_HIDDEN struct profile_waits *_Atomic profile_waits;
 
-/* The communicator is being freed. Makes no MPI call; the calls since the last exchange are left
- * with the leftovers. */
-void profile_waits_close(struct comm *comm);
+/* Collective, if the ranks have joined. It is recorded as a call from `caller`, which may be null.
+ */
+void profile_wait_for_all(const void *caller);
 
-/* In MPI_Finalize: closes all, and settles the leftovers. Collective. */
-void profile_waits_end(void);
+/* Collective, after that. */
+void profile_analyse_waits(void);
+
+void profile_forget_waits(void);
 
 #endif

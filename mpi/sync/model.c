@@ -221,3 +221,27 @@ struct sync_knot sync_model_at(const struct sync_model *model, int64_t local_ns)
     }
     return interpolate(model, before, local_ns);
 }
+
+struct sync_summary sync_summarise(const struct sync_model *model)
+{
+    return (struct sync_summary){.is_reference = model->is_reference,
+                                 .rate = model->rate,
+                                 .rate_low = model->rate_low,
+                                 .rate_high = model->rate_high,
+                                 .last = *sync_model_last(model)};
+}
+
+void sync_model_from_summary(struct sync_model *model, const struct sync_summary *summary)
+{
+    model->is_reference = summary->is_reference;
+    model->count = 1;
+    model->rate = summary->rate;
+    model->rate_low = summary->rate_low;
+    model->rate_high = summary->rate_high;
+    model->knots[0] = summary->last;
+}
+
+void sync_model_suggest_rate(struct sync_model *model, double rate)
+{
+    model->rate = fmax(model->rate_low, fmin(rate, model->rate_high));
+}

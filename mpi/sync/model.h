@@ -32,6 +32,15 @@ struct sync_model {
     struct sync_knot knots[SYNC_MOST_KNOTS];
 };
 
+/* Enough of a model to go on from its last knot. */
+struct sync_summary {
+    int64_t is_reference;
+    double rate;
+    double rate_low;
+    double rate_high;
+    struct sync_knot last;
+};
+
 /* The other clock read remote_ns at some time between the two local readings. */
 struct sync_round {
     int64_t sent_ns;
@@ -54,6 +63,12 @@ void sync_model_shift(struct sync_model *model, int64_t ns);
 
 /* Interpolates between knots, and extrapolates beyond them. */
 struct sync_knot sync_model_at(const struct sync_model *model, int64_t local_ns);
+
+struct sync_summary sync_summarise(const struct sync_model *model);
+void sync_model_from_summary(struct sync_model *model, const struct sync_summary *summary);
+
+/* Takes a better estimate of the rate than the knots give, as far as they allow it. */
+void sync_model_suggest_rate(struct sync_model *model, double rate);
 
 static inline const struct sync_knot *sync_model_last(const struct sync_model *model)
 {

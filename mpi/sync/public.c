@@ -42,7 +42,7 @@ static int create(MPI_Comm comm, wtime_sync **result)
         status = WTIME_ERR_MPI;
     }
     if (status == WTIME_SUCCESS) {
-        status = sync_attach(sync, own, own, SYNC_USUAL_ROUNDS);
+        status = sync_attach(sync, own, SYNC_USUAL_ROUNDS);
     }
     if (status != WTIME_SUCCESS) {
         PMPI_Comm_free(&own);

@@ -14,8 +14,6 @@ enum {
     /* A burst ends early on a slow link, where drift soon outweighs what more rounds could gain. */
     FEWEST_ROUNDS = 6,
     BURST_NS_PER_ROUND = 16000,
-    /* After a jump, a larger step back is added to the global time and not waited out. */
-    LONGEST_WAIT_NS = 10000000,
     STALE_NS = 500000000,
 };
 
@@ -23,9 +21,9 @@ enum {
 static int answer_burst(const wtime_sync *sync, int child)
 {
     for (int64_t more = true; more;) {
-        SYNC_PASS(sync_receive(&more, sizeof more, child, sync->wire, sync->tree.crowded));
+        SYNC_PASS(sync_receive(&more, sizeof more, child, sync->comm, sync->tree.crowded));
         const int64_t now_ns = opal_system_clock_ns();
-        SYNC_PASS(sync_send(&now_ns, sizeof now_ns, child, sync->wire, sync->tree.crowded));
+        SYNC_PASS(sync_send(&now_ns, sizeof now_ns, child, sync->comm, sync->tree.crowded));
     }
     return WTIME_SUCCESS;
 }
@@ -42,9 +40,9 @@ static int run_burst(const wtime_sync *sync, int most_rounds, struct sync_knot *
                (count < FEWEST_ROUNDS ||
                 now_ns - rounds[0].received_ns < most_rounds * BURST_NS_PER_ROUND);
         round->sent_ns = now_ns;
-        SYNC_PASS(sync_send(&more, sizeof more, parent, sync->wire, sync->tree.crowded));
+        SYNC_PASS(sync_send(&more, sizeof more, parent, sync->comm, sync->tree.crowded));
         SYNC_PASS(
-            sync_receive(&round->remote_ns, sizeof now_ns, parent, sync->wire, sync->tree.crowded));
+            sync_receive(&round->remote_ns, sizeof now_ns, parent, sync->comm, sync->tree.crowded));
         now_ns = round->received_ns = opal_system_clock_ns();
     }
     *to_parent = sync_burst_offset(rounds, count, sync->step_ns);
@@ -55,7 +53,7 @@ static int learn_time(wtime_sync *sync, int rounds)
 {
     const struct sync_tree *tree = &sync->tree;
     if (tree->within.parent != MPI_PROC_NULL) {
-        return sync_receive(&sync->model, sizeof sync->model, tree->within.parent, sync->wire,
+        return sync_receive(&sync->model, sizeof sync->model, tree->within.parent, sync->comm,
                             true);
     }
     if (tree->across.parent == MPI_PROC_NULL) {
@@ -66,11 +64,11 @@ static int learn_time(wtime_sync *sync, int rounds)
                                                         offset_ns, offset_ns, false});
         return WTIME_SUCCESS;
     }
-    struct sync_knot to_parent;
     struct sync_model parent;
-    SYNC_PASS(run_burst(sync, rounds, &to_parent));
-    SYNC_PASS(sync_receive(&parent, sizeof parent, tree->across.parent, sync->wire, true));
-    sync_model_add(&sync->model, sync_compose(to_parent, &parent));
+    SYNC_PASS(run_burst(sync, rounds, &sync->to_parent));
+    SYNC_PASS(sync_receive(&parent, sizeof parent, tree->across.parent, sync->comm, true));
+    sync->parent = sync_summarise(&parent);
+    sync_model_add(&sync->model, sync_compose(sync->to_parent, &parent));
     return WTIME_SUCCESS;
 }
 
@@ -80,10 +78,10 @@ static int teach_time(const wtime_sync *sync)
     const int size = (int)((const char *)&model->knots[model->count] - (const char *)model);
     for (int i = 0; i < sync->tree.across.count; i++) {
         SYNC_PASS(answer_burst(sync, sync->tree.across.children[i]));
-        SYNC_PASS(sync_send(model, size, sync->tree.across.children[i], sync->wire, true));
+        SYNC_PASS(sync_send(model, size, sync->tree.across.children[i], sync->comm, true));
     }
     for (int i = 0; i < sync->tree.within.count; i++) {
-        SYNC_PASS(sync_send(model, size, sync->tree.within.children[i], sync->wire, true));
+        SYNC_PASS(sync_send(model, size, sync->tree.within.children[i], sync->comm, true));
     }
     return WTIME_SUCCESS;
 }
@@ -96,20 +94,17 @@ static int recover_from_jumps(wtime_sync *sync)
         const int64_t shown_ns = llround(sync_lines_now(&sync->lines) * 1e9);
         found[1] = shown_ns - sync_convert(sync, (int64_t)wtime_ns()).likely_ns;
     }
-    SYNC_PASS(sync_allreduce(found, 2, MPI_INT64_T, MPI_MAX, sync->comm,
-                             sync->tree.crowded && !sync->comm_is_borrowed));
+    SYNC_PASS(sync_allreduce(found, 2, MPI_INT64_T, MPI_MAX, sync->comm, sync->tree.crowded));
     sync->pace.saw_jump = false;
     sync->recoveries += (int)found[0];
-    if (found[1] > LONGEST_WAIT_NS) {
+    if (found[1] > SYNC_LONGEST_WAIT_NS) {
         sync_model_shift(&sync->model, found[1]);
         sync->reference_origin_ns -= found[1];
     }
     return WTIME_SUCCESS;
 }
 
-/* A correction backwards is waited out here, so that the caller never meets a stopped clock. It is
- * at most the drift limit's share of the time since the last update. */
-static void follow_model(wtime_sync *sync)
+void sync_follow_model(wtime_sync *sync)
 {
     const struct sync_knot *last = sync_model_last(&sync->model);
     const double local_ns = (double)(last->local_ns - sync->origin_ns);
@@ -127,17 +122,17 @@ static int synchronise(wtime_sync *sync, int rounds)
     SYNC_PASS(learn_time(sync, rounds));
     SYNC_PASS(teach_time(sync));
     SYNC_PASS(recover_from_jumps(sync));
-    follow_model(sync);
+    sync_follow_model(sync);
     return WTIME_SUCCESS;
 }
 
-int sync_attach(wtime_sync *sync, MPI_Comm comm, MPI_Comm wire, int rounds)
+int sync_attach(wtime_sync *sync, MPI_Comm comm, int rounds)
 {
     /* Reads the clock enough to open its first epochs, whose error the bound has to include. */
     wtime_tick();
-    *sync = (wtime_sync){
-        .comm = comm, .wire = wire, .origin_ns = atomic_load(&wtime_runtime()->clock->origin_ns)};
-    SYNC_PASS(sync_tree_build(comm, wire, &sync->tree));
+    *sync =
+        (wtime_sync){.comm = comm, .origin_ns = atomic_load(&wtime_runtime()->clock->origin_ns)};
+    SYNC_PASS(sync_tree_build(comm, &sync->tree));
     int rank = 0;
     PMPI_Comm_rank(comm, &rank);
     int64_t largest[] = {rank == 0 ? sync->origin_ns : INT64_MIN, opal_system_clock_step_ns()};

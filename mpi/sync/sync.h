@@ -9,6 +9,9 @@
 #include "mpi/wtime_mpi.h"
 #include "opal/base/arithmetic.h"
 
+/* After a jump, a larger step back is added to the global time and not waited out. */
+#define SYNC_LONGEST_WAIT_NS (10 * OPAL_NS_PER_MS)
+
 struct sync_pace {
     double slack_s;
     double needed_s; /* by this rank, last time */
@@ -18,9 +21,7 @@ struct sync_pace {
 
 struct wtime_sync {
     struct sync_lines lines;
-    MPI_Comm comm; /* for collectives */
-    MPI_Comm wire; /* for ping-pongs: private, used by one thread at a time; may exceed comm */
-    bool comm_is_borrowed; /* from the program, so that only blocking collectives are safe on it */
+    MPI_Comm comm; /* private, and used by one thread at a time */
     struct sync_tree tree;
     int64_t step_ns;   /* of the coarsest system clock */
     int64_t origin_ns; /* of wtime_now, on the system clock */
@@ -28,13 +29,21 @@ struct wtime_sync {
     int recoveries;
     struct sync_pace pace;
     struct sync_model model;
+    /* On a rank that learns from another clock, what its last refresh had to go on: */
+    struct sync_knot to_parent;
+    struct sync_summary parent;
 };
 
 /* Collective on comm. Fills *sync, which holds nothing that needs freeing. */
-int sync_attach(wtime_sync *sync, MPI_Comm comm, MPI_Comm wire, int rounds);
+int sync_attach(wtime_sync *sync, MPI_Comm comm, int rounds);
 
 /* Collective. `rounds` ping-pongs on each edge of the tree, at most SYNC_MOST_ROUNDS. */
 int sync_refresh(wtime_sync *sync, int rounds);
+
+/* Makes `lines` follow the model. A correction backwards is waited out here, so that the caller
+ * never meets a stopped clock. It is at most the drift limit's share of the time since the last
+ * one. */
+void sync_follow_model(wtime_sync *sync);
 
 /* Whether an update is worth its cost: often while the drift is unknown, later twice a second.
  * Ranks may disagree, so they reduce the answer before they act on it. */

@@ -17,11 +17,10 @@ struct sync_branch sync_binomial_branch(int index, int size)
     return branch;
 }
 
-/* This rank's branch of a tree over `members`, and the tree's root, as ranks of `wire`. */
-static int branch_over(MPI_Comm members, bool is_alone, MPI_Comm wire, struct sync_branch *branch,
+/* This rank's branch of a tree over `members`, and the tree's root, as ranks of `whole`. */
+static int branch_over(MPI_Comm members, bool is_alone, MPI_Comm whole, struct sync_branch *branch,
                        int *root)
 {
-
     int index = 0;
     int size = 0;
     MPI_Group from = MPI_GROUP_NULL;
@@ -33,7 +32,7 @@ static int branch_over(MPI_Comm members, bool is_alone, MPI_Comm wire, struct sy
         is_alone ? sync_binomial_branch(0, 1) : sync_binomial_branch(index, size);
     *branch = own;
     SYNC_TRY(PMPI_Comm_group(members, &from));
-    SYNC_TRY(PMPI_Comm_group(wire, &to));
+    SYNC_TRY(PMPI_Comm_group(whole, &to));
     PMPI_Group_translate_ranks(from, 1, &first, to, root);
     PMPI_Group_translate_ranks(from, 1, &own.parent, to, &branch->parent);
     PMPI_Group_translate_ranks(from, own.count, own.children, to, branch->children);
@@ -81,7 +80,7 @@ static int prove_one_clock(MPI_Comm candidates, const struct job_machine *machin
     return WTIME_SUCCESS;
 }
 
-static int build_within(MPI_Comm comm, MPI_Comm wire, struct sync_tree *tree, int *crowded)
+static int build_within(MPI_Comm comm, struct sync_tree *tree, int *crowded)
 {
     struct job_machine machine;
     MPI_Comm kernel = MPI_COMM_NULL;
@@ -93,15 +92,15 @@ static int build_within(MPI_Comm comm, MPI_Comm wire, struct sync_tree *tree, in
     SYNC_PASS(split_by(kernel, &machine.clock, sizeof machine.clock, &clock));
     PMPI_Comm_free(&kernel);
     SYNC_PASS(prove_one_clock(clock, &machine, &proven));
-    SYNC_PASS(branch_over(clock, !proven, wire, &tree->within, &tree->leader));
+    SYNC_PASS(branch_over(clock, !proven, comm, &tree->within, &tree->leader));
     PMPI_Comm_free(&clock);
     return WTIME_SUCCESS;
 }
 
-int sync_tree_build(MPI_Comm comm, MPI_Comm wire, struct sync_tree *tree)
+int sync_tree_build(MPI_Comm comm, struct sync_tree *tree)
 {
     int crowded = 0;
-    SYNC_PASS(build_within(comm, wire, tree, &crowded));
+    SYNC_PASS(build_within(comm, tree, &crowded));
     const bool leads = tree->within.parent == MPI_PROC_NULL;
     int totals[] = {leads, crowded};
     SYNC_PASS(sync_allreduce(totals, 2, MPI_INT, MPI_SUM, comm, true));
@@ -115,7 +114,7 @@ int sync_tree_build(MPI_Comm comm, MPI_Comm wire, struct sync_tree *tree)
     }
     if (leaders != MPI_COMM_NULL) {
         int root = 0;
-        SYNC_PASS(branch_over(leaders, false, wire, &tree->across, &root));
+        SYNC_PASS(branch_over(leaders, false, comm, &tree->across, &root));
         PMPI_Comm_free(&leaders);
     }
     return WTIME_SUCCESS;

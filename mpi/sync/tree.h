@@ -26,7 +26,7 @@ struct sync_tree {
 
 struct sync_branch sync_binomial_branch(int index, int size);
 
-/* Collective on comm. The tree's ranks are those of `wire`, which contains comm's processes. */
-int sync_tree_build(MPI_Comm comm, MPI_Comm wire, struct sync_tree *tree);
+/* Collective on comm. */
+int sync_tree_build(MPI_Comm comm, struct sync_tree *tree);
 
 #endif

@@ -15,6 +15,7 @@ static struct opal_region_figures figures_of(const struct opal_region *region, b
         .user_ns = OPAL_LOAD(region->user_ns),
         .system_ns = OPAL_LOAD(region->system_ns),
         .self_mpi_ns = OPAL_LOAD(region->self_mpi_ns),
+        .source = region,
     };
     const int64_t started_ns = OPAL_LOAD(region->started_ns);
     if (is_alive && started_ns > 0) {
@@ -78,6 +79,7 @@ static void add_figures(struct opal_region_figures *into, const struct opal_regi
     into->user_ns = opal_add_saturating(into->user_ns, other->user_ns);
     into->system_ns = opal_add_saturating(into->system_ns, other->system_ns);
     into->self_mpi_ns = opal_add_saturating(into->self_mpi_ns, other->self_mpi_ns);
+    into->self_wait_ns = opal_add_saturating(into->self_wait_ns, other->self_wait_ns);
     widen(&into->wall, &other->wall, into->ranks == 0);
     widen(&into->cpu, &other->cpu, into->ranks == 0);
     into->ranks += other->ranks;

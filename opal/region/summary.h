@@ -22,7 +22,9 @@ struct opal_region_figures {
     int64_t user_ns;
     int64_t system_ns;
     int64_t self_mpi_ns;
-    int64_t ranks; /* that have the region; 0 until opal_region_summary_assign */
+    int64_t self_wait_ns;             /* the part of that which was waiting */
+    const struct opal_region *source; /* only from opal_region_walk */
+    int64_t ranks;                    /* that have the region; 0 until opal_region_summary_assign */
     struct opal_extremes wall;
     struct opal_extremes cpu;
 };
@@ -80,6 +82,7 @@ struct opal_region_row {
     struct opal_region_figures figures;
     int64_t children_ns;
     int64_t mpi_ns;
+    int64_t wait_ns;
     int depth;
     char name[];
 };

@@ -79,6 +79,7 @@ size_t opal_region_summary_order(struct opal_region_summary *summary)
          row = opal_region_row_after(row)) {
         row->children_ns = 0;
         row->mpi_ns = row->figures.self_mpi_ns;
+        row->wait_ns = row->figures.self_wait_ns;
         summary->ordered[count++] = row;
     }
     /* Backwards, every child comes before its parent. */
@@ -88,6 +89,7 @@ size_t opal_region_summary_order(struct opal_region_summary *summary)
             row->parent->children_ns =
                 opal_add_saturating(row->parent->children_ns, row->figures.total_ns);
             row->parent->mpi_ns = opal_add_saturating(row->parent->mpi_ns, row->mpi_ns);
+            row->parent->wait_ns = opal_add_saturating(row->parent->wait_ns, row->wait_ns);
         }
     }
     return count;

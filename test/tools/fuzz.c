@@ -41,8 +41,14 @@ static void use_profile(FILE *stream, const struct result *result)
         struct result whole;
         struct merge merge = {.whole = &whole.profile};
         result_clear(&whole, RESULT_PROFILE);
-        merge_add(&merge, &result->profile);
-        merge_add(&merge, &result->profile);
+        /* As ranks 0 and 1, so that their snapshots meet. */
+        for (int rank = 0; rank < 2; rank++) {
+            struct profile part;
+            record_copy(&profile_record, &part, &result->profile);
+            part.ranks.items->rank = rank;
+            merge_add(&merge, &part);
+            record_free(&profile_record, &part);
+        }
         merge_finish(&merge);
         show_profile(stream, &whole);
         result_free(&whole);

@@ -2,13 +2,27 @@
 
 #include <string.h>
 
+#include "tools/analysis/finding_collectives.h"
+#include "tools/analysis/locate.h"
 #include "tools/analysis/shares.h"
+#include "tools/base/index.h"
 
-/* A rank is blamed if it cost the others this share of their time, at least this long, and twice
- * what the others caused on average. Short of that, lateness is noise, or everybody's. */
-#define NOTABLE_SHARE 0.03
-#define NOTABLE_S 0.005
-#define STANDS_OUT 2.0
+/* Communication, a want of cores or undecided time leads the finding from this share of the run on.
+ */
+#define LARGE_SHARE 0.1
+/* The ranks of a slow group are at least this far on the way from the mean work to the greatest. */
+#define GROUP_SHARE 0.6
+/* Ranks take turns if less of their work than this is done while the others work too. */
+#define TOGETHER_SHARE 0.05
+
+const char *const finding_names[FINDING_KINDS] = {
+    [FINDING_EARLY_END] = "early end",         [FINDING_NOT_ANALYSED] = "not analysed",
+    [FINDING_UNDECIDED] = "undecided",         [FINDING_SLOW_RANK] = "slow rank",
+    [FINDING_SERIAL_PHASE] = "serial phase",   [FINDING_SLOW_GROUP] = "slow group",
+    [FINDING_SLOW_HOSTS] = "slow host",        [FINDING_CHANGING_RANK] = "changing slow rank",
+    [FINDING_TAKING_TURNS] = "taking turns",   [FINDING_TOO_FEW_CORES] = "too few cores",
+    [FINDING_COMMUNICATION] = "communication", [FINDING_BALANCED] = "balanced",
+};
 
 static bool ended_by(const struct profile_rank *rank, const char *cause)
 {
@@ -28,106 +42,196 @@ static double suspicion(const struct profile_rank *rank)
     return *or_empty(rank->in_call) == '\0' ? 3e9 : 1 + fmin(fmax(rank->in_call_s, 0), 1e9);
 }
 
-static double caused_s(const struct profile_rank *rank)
+static double caused_computing_s(const struct profile_rank *rank)
 {
-    return rank->caused_wait_s;
+    return fmax(rank->caused_computing_s, 0);
 }
 
-static double outside_s(const struct profile_rank *rank)
-{
-    const struct shares own = shares_of_rank(rank);
-    return own.wall_s - own.mpi_s;
-}
+/* Sums over the ranks. */
+struct totals {
+    double threads;
+    double thread_s; /* the wall time of all threads */
+    double caused_computing_s;
+    double caused_in_mpi_s;
+    double together_s;
+    double starved_s;
+    struct shares shares;
+};
 
-/* Null if no rank has any. */
-static const struct profile_rank *rank_with_most(const struct profile *profile,
-                                                 double (*amount)(const struct profile_rank *))
+static struct totals totals_of(const struct profile *profile)
 {
-    const struct profile_rank *best = NULL;
+    struct totals totals = {.shares = shares_of(profile)};
     LIST_EACH (rank, profile->ranks) {
-        if (amount(rank) > (best != NULL ? amount(best) : 0)) {
-            best = rank;
-        }
+        totals.threads += threads_of(rank);
+        totals.thread_s += rank->wall_s * threads_of(rank);
+        totals.caused_computing_s += caused_computing_s(rank);
+        totals.caused_in_mpi_s += fmax(rank->caused_in_mpi_s, 0);
+        totals.together_s += fmax(rank->together_s, 0);
+        totals.starved_s += fmin(fmax(rank->starved_s, 0), rank->wall_s);
     }
-    return best;
+    return totals;
 }
 
-static void locate_largest(const struct profile *profile, bool of_waiting, struct finding *finding)
+static double share_of_run(const struct totals *totals, double sum_s)
 {
-    double most_s = 0;
-    LIST_EACH (site, profile->sites) {
-        const double own_s = of_waiting ? site->figures.wait_s : site->figures.time_s;
-        if (own_s > most_s) {
-            most_s = own_s;
-            finding->call = or_empty(site->name);
-            finding->place = &site->place;
+    return totals->thread_s > 0 ? fmin(sum_s / totals->thread_s, 1) : 0;
+}
+
+bool finding_blames(const struct finding *finding, const struct profile_rank *rank)
+{
+    if (finding->kind == FINDING_SLOW_GROUP || finding->kind == FINDING_SLOW_HOSTS) {
+        return rank_outside_s(rank) >= finding->least_outside_s;
+    }
+    return rank == finding->rank &&
+           (finding->kind == FINDING_SLOW_RANK || finding->kind == FINDING_SERIAL_PHASE ||
+            finding->kind == FINDING_LATE_RANK);
+}
+
+/* Whether no other rank runs on the group's hosts. */
+static bool fills_its_hosts(const struct profile *profile, const struct finding *group)
+{
+    struct index hosts = {0};
+    bool fills = true;
+    LIST_EACH (rank, profile->ranks) {
+        if (finding_blames(group, rank)) {
+            index_add(&hosts, or_empty(rank->host));
         }
     }
-    LIST_EACH (call, profile->calls) {
-        const double own_s = of_waiting ? call->figures.wait_s : call->figures.time_s;
-        if (finding->place == NULL && own_s > most_s) {
-            most_s = own_s;
-            finding->call = call->name;
+    LIST_EACH (rank, profile->ranks) {
+        fills = fills && (finding_blames(group, rank) ||
+                          index_find(&hosts, or_empty(rank->host)) == INDEX_ABSENT);
+    }
+    index_free(&hosts);
+    return fills;
+}
+
+/* Only the slowest of a group is ever waited for, so the group is found by its work. It is empty if
+ * the ranks' whole loads do not differ enough to explain the waiting. */
+static size_t find_group(const struct profile *profile, const struct totals *totals,
+                         struct finding *group)
+{
+    const double mean_s = totals->shares.parts_s[SHARE_OUTSIDE] / (double)profile->ranks.count;
+    const struct profile_rank *busiest = rank_with_most(profile, rank_outside_s);
+    const double excess_s = busiest != NULL ? rank_outside_s(busiest) - mean_s : 0;
+    size_t count = 0;
+    group->kind = FINDING_SLOW_GROUP;
+    group->least_outside_s = mean_s + GROUP_SHARE * excess_s;
+    group->caused_s = 0;
+    LIST_EACH (rank, profile->ranks) {
+        if (finding_blames(group, rank)) {
+            group->caused_s += caused_computing_s(rank);
+            count++;
         }
+    }
+    return excess_s >= group->gain_s / 2 && finding_blames(group, group->rank) ? count : 0;
+}
+
+static void find_imbalance(const struct profile *profile, const struct totals *totals,
+                           struct finding *finding)
+{
+    finding->rank = rank_with_most(profile, caused_computing_s);
+    finding->caused_s = caused_computing_s(finding->rank);
+    const double part = finding->caused_s / totals->caused_computing_s;
+    struct finding group = *finding;
+    const size_t group_size = find_group(profile, totals, &group);
+    if (part >= 0.5 && finding->rank->alone_s * (totals->threads - 1) >= finding->caused_s / 2) {
+        finding->kind = FINDING_SERIAL_PHASE;
+    } else if (group_size > 1) {
+        *finding = group;
+        finding->kind = fills_its_hosts(profile, &group) ? FINDING_SLOW_HOSTS : FINDING_SLOW_GROUP;
+    } else if (group_size == 1 || part >= 2.0 / 3) {
+        finding->kind = FINDING_SLOW_RANK;
+    } else {
+        const bool takes_turns =
+            totals->together_s < TOGETHER_SHARE * totals->shares.parts_s[SHARE_OUTSIDE];
+        finding->kind = takes_turns ? FINDING_TAKING_TURNS : FINDING_CHANGING_RANK;
+        finding->rank = NULL;
+        finding->caused_s = totals->caused_computing_s;
+    }
+    finding->cost = share_of_run(totals, finding->caused_s);
+}
+
+/* Ranks that wait for a core are late at random, which would look like any of the other kinds. */
+static void weigh_cores(const struct totals *totals, struct finding *finding)
+{
+    const struct profile_rank *rank = finding->rank;
+    const double starved =
+        totals->shares.wall_s > 0 ? totals->starved_s / totals->shares.wall_s : 0;
+    const double own =
+        rank != NULL && rank->wall_s > 0 ? fmin(fmax(rank->starved_s, 0) / rank->wall_s, 1) : 0;
+    finding->is_starved_alone = own >= LARGE_SHARE && own >= 1.5 * starved;
+    finding->starved = finding->is_starved_alone ? own : starved;
+    if (finding->starved < LARGE_SHARE || totals->starved_s < FINDING_NOTABLE_S) {
+        finding->starved = 0;
+    } else if (!finding->is_starved_alone && rank == NULL &&
+               starved >= share_of_run(totals, totals->caused_computing_s)) {
+        finding->kind = FINDING_TOO_FEW_CORES;
     }
 }
 
-static struct finding blame(const struct profile *profile, const struct profile_rank *rank)
+static double communicating_s(const struct profile_figures *figures)
 {
-    struct finding finding = {.kind = FINDING_LATE_RANK, .rank = rank};
-    double most_s = 0;
-    LIST_EACH (row, profile->blame) {
-        if (row->rank == rank->rank && row->wait_s > most_s) {
-            most_s = row->wait_s;
-            finding.call = or_empty(row->name);
-            finding.place = row->site >= 0 ? &profile->sites.items[(size_t)row->site].place : NULL;
-        }
+    return figures->time_s - figures->wait_s - fmax(figures->undecided_s, 0);
+}
+
+static double undecided_s(const struct profile_figures *figures)
+{
+    return figures->undecided_s;
+}
+
+static void locate(const struct profile *profile, struct finding *finding)
+{
+    if (finding->rank != NULL) {
+        locate_blame(profile, finding);
+    } else if (finding->kind == FINDING_UNDECIDED) {
+        locate_largest(profile, undecided_s, finding);
+    } else if (finding->kind == FINDING_COMMUNICATION) {
+        locate_largest(profile, communicating_s, finding);
+    } else {
+        locate_largest(profile, finding->caused_s > 0 ? figures_wait_s : figures_time_s, finding);
     }
-    finding.is_nearly_all_there = most_s >= 0.9 * rank->caused_wait_s;
+}
+
+static struct finding find_in_all_calls(const struct profile *profile)
+{
+    const struct totals totals = totals_of(profile);
+    const double imbalance = share_of_run(&totals, totals.caused_computing_s);
+    const double communication = fmin(share_of(&totals.shares, SHARE_COMMUNICATING) +
+                                          share_of_run(&totals, totals.caused_in_mpi_s),
+                                      1);
+    const double undecided = share_of(&totals.shares, SHARE_UNDECIDED);
+    struct finding finding = {.kind = FINDING_BALANCED,
+                              .gain_s = imbalance * efficiency_of(profile).run_s};
+    if (undecided >= fmax(LARGE_SHARE, fmax(imbalance, communication)) &&
+        totals.shares.parts_s[SHARE_UNDECIDED] >= FINDING_NOTABLE_S) {
+        finding.kind = FINDING_UNDECIDED;
+    } else if (imbalance >= fmax(FINDING_NOTABLE_SHARE, communication / 2) &&
+               totals.caused_computing_s >= FINDING_NOTABLE_S) {
+        find_imbalance(profile, &totals, &finding);
+    } else if (communication >= fmax(LARGE_SHARE, imbalance) &&
+               communication * totals.thread_s >= FINDING_NOTABLE_S) {
+        finding.kind = FINDING_COMMUNICATION;
+        finding.cost = communication;
+    }
+    weigh_cores(&totals, &finding);
+    locate(profile, &finding);
     return finding;
 }
 
-static bool stands_out(const struct profile *profile, const struct profile_rank *rank)
+struct finding finding_of_waiting(const struct profile *profile)
 {
-    const struct shares all = shares_of(profile);
-    const double others = fmax((double)profile->ranks.count - 1, 1);
-    return rank->caused_wait_s >= fmax(NOTABLE_SHARE * (all.wall_s - rank->wall_s), NOTABLE_S) &&
-           rank->caused_wait_s >= STANDS_OUT * (all.wait_s - rank->caused_wait_s) / others;
-}
-
-/* With no waiting in collectives, uneven work shows as time in point-to-point calls. */
-static struct finding find_balance(const struct profile *profile)
-{
-    const struct shares all = shares_of(profile);
-    const double count = (double)profile->ranks.count;
-    const double mean_s = (all.wall_s - all.mpi_s) / count;
-    const struct profile_rank *busiest = rank_with_most(profile, outside_s);
     if (profile->waits_analysed != FLAG_YES) {
-        return (struct finding){.kind = FINDING_NOT_ANALYSED};
+        struct finding finding = {.kind = FINDING_NOT_ANALYSED};
+        locate_largest(profile, figures_time_s, &finding);
+        return finding;
     }
-    if (busiest != NULL && mean_s > 0 &&
-        outside_s(busiest) - mean_s >= fmax(2 * NOTABLE_SHARE * all.wall_s / count, NOTABLE_S)) {
-        return (struct finding){.kind = FINDING_UNEVEN_WORK,
-                                .rank = busiest,
-                                .excess = outside_s(busiest) / mean_s - 1};
-    }
-    return (struct finding){.kind = FINDING_NO_WAITING};
+    return profile_covers_all_waiting(profile) ? find_in_all_calls(profile)
+                                               : finding_in_collectives(profile);
 }
 
 struct finding finding_of(const struct profile *profile)
 {
     const struct profile_rank *ended = rank_with_most(profile, suspicion);
-    if (ended != NULL) {
-        return (struct finding){.kind = FINDING_EARLY_END, .rank = ended};
-    }
-    const struct profile_rank *culprit = rank_with_most(profile, caused_s);
-    if (culprit != NULL && stands_out(profile, culprit)) {
-        return blame(profile, culprit);
-    }
-    const struct shares all = shares_of(profile);
-    const bool has_waiting = all.wait_s >= fmax(NOTABLE_SHARE * all.wall_s, NOTABLE_S);
-    struct finding finding =
-        has_waiting ? (struct finding){.kind = FINDING_SHARED_WAITING} : find_balance(profile);
-    locate_largest(profile, has_waiting, &finding);
-    return finding;
+    return ended != NULL ? (struct finding){.kind = FINDING_EARLY_END, .rank = ended}
+                         : finding_of_waiting(profile);
 }

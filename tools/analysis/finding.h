@@ -5,24 +5,50 @@
 #include "tools/result/profile.h"
 
 enum finding_kind {
-    FINDING_EARLY_END,      /* `rank` shows why the job did not finish */
-    FINDING_LATE_RANK,      /* `rank` kept the others waiting */
-    FINDING_SHARED_WAITING, /* there is waiting, but no one rank is to blame */
-    FINDING_UNEVEN_WORK,    /* `rank` computes for `excess` longer than the mean */
+    FINDING_EARLY_END, /* `rank` shows why the job did not finish */
     FINDING_NOT_ANALYSED,
+    FINDING_UNDECIDED,
+    FINDING_SLOW_RANK,
+    FINDING_SERIAL_PHASE, /* `rank` works alone */
+    FINDING_SLOW_GROUP,
+    FINDING_SLOW_HOSTS,
+    FINDING_CHANGING_RANK,
+    FINDING_TAKING_TURNS,
+    FINDING_TOO_FEW_CORES,
+    FINDING_COMMUNICATION,
+    FINDING_BALANCED,
+    /* Only of profiles whose waiting is that in collectives: */
+    FINDING_LATE_RANK,
+    FINDING_SHARED_WAITING,
+    FINDING_UNEVEN_WORK,
     FINDING_NO_WAITING,
+    FINDING_KINDS,
 };
+
+/* As in a file. */
+extern const char *const finding_names[FINDING_KINDS];
 
 /* It points into the profile. */
 struct finding {
     enum finding_kind kind;
-    const struct profile_rank *rank;
-    double excess;
-    const char *call; /* where most of the waiting is, or else most of the time; or null */
+    const struct profile_rank *rank; /* of several, the one that caused the most */
+    double least_outside_s;          /* of a group: its ranks are those with this much */
+    double caused_s;       /* the waiting that is blamed, summed over the ranks that waited */
+    double cost;           /* that as a share of the run */
+    double gain_s;         /* by which the run would be shorter if the work were even */
+    double starved;        /* share of the time without a core; 0 unless that matters */
+    bool is_starved_alone; /* that is of `rank`, not of all */
+    double excess;         /* of FINDING_UNEVEN_WORK: over the mean */
+    const char *call;      /* where most of the waiting is, or else most of the time; or null */
     const struct profile_place *place; /* null if only the call is known */
     bool is_nearly_all_there;
 };
 
 struct finding finding_of(const struct profile *profile);
+
+/* The same, as if the job had finished. */
+struct finding finding_of_waiting(const struct profile *profile);
+
+bool finding_blames(const struct finding *finding, const struct profile_rank *rank);
 
 #endif

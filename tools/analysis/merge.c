@@ -5,10 +5,12 @@
 #include "mpi/job/limits.h"
 #include "opal/base/arithmetic.h"
 #include "tools/analysis/pairs.h"
+#include "tools/analysis/shares.h"
 #include "tools/result/result.h"
 
 enum {
-    MOST_BLAMES = 200
+    MOST_BLAMES = 200,
+    MOST_THREADS = 4096,
 };
 
 struct blame {
@@ -76,7 +78,21 @@ static void add_blame(struct merge *merge, size_t site, double rank, double wait
     *blame = (struct blame){.site = site, .rank = floor(rank), .wait_s = blame->wait_s + wait_s};
 }
 
-static void add_site(struct merge *merge, const struct profile_site *site, struct pairs *waited)
+static void widen_spread(struct profile_figures *figures, double rank, double time_s)
+{
+    figures->ranks = or_zero(figures->ranks) + 1;
+    if (!(figures->rank_min_s <= time_s)) {
+        figures->rank_min_s = time_s;
+        figures->min_rank = rank;
+    }
+    if (!(figures->rank_max_s >= time_s)) {
+        figures->rank_max_s = time_s;
+        figures->max_rank = rank;
+    }
+}
+
+/* Returns its id. */
+static size_t add_site(struct merge *merge, const struct profile_site *site, struct pairs *waited)
 {
     const size_t id = find_site(merge, site);
     record_add(&profile_site_record, &merge->whole->sites.items[id], site);
@@ -92,6 +108,49 @@ static void add_site(struct merge *merge, const struct profile_site *site, struc
             pairs_add(waited, rank, wait_s, 0);
         }
     }
+    return id;
+}
+
+/* Several of a rank's sites may read the same, and are added up before the least and the most are.
+ */
+static void add_sites(struct merge *merge, const struct profile *part, struct pairs *waited)
+{
+    struct opal_map times_by_site = {0};
+    LIST_EACH (site, part->sites) {
+        const size_t id = add_site(merge, site, waited);
+        double *time_s = opal_map_find(&times_by_site, 0, id);
+        time_s = time_s != NULL
+                     ? time_s
+                     : memory_checked(opal_map_add(&times_by_site, 0, id, sizeof *time_s, NULL));
+        *time_s += fmax(site->figures.time_s, 0);
+    }
+    for (const struct opal_map_slot *slot = times_by_site.slots;
+         times_by_site.count > 0 && slot < times_by_site.slots + times_by_site.capacity; slot++) {
+        if (slot->value != NULL) {
+            widen_spread(&merge->whole->sites.items[slot->second].figures, part->ranks.items->rank,
+                         *(const double *)slot->value);
+        }
+    }
+    opal_map_free(&times_by_site);
+}
+
+static void add_threads(struct profile_rank *rank, const struct profile *part)
+{
+    const size_t threads = (size_t)fmin(threads_of(rank), MOST_THREADS);
+    if (threads == 1 ||
+        rank->thread_mpi_s.count + rank->thread_wait_s.count + rank->thread_undecided_s.count > 0) {
+        return;
+    }
+    for (size_t i = 0; i < threads; i++) {
+        *LIST_ADD(rank->thread_mpi_s) = *LIST_ADD(rank->thread_wait_s) =
+            *LIST_ADD(rank->thread_undecided_s) = 0;
+    }
+    LIST_EACH (site, part->sites) {
+        const size_t thread = (size_t)fmin(fmax(site->thread, 0), (double)threads - 1);
+        rank->thread_mpi_s.items[thread] += fmax(site->figures.time_s, 0);
+        rank->thread_wait_s.items[thread] += fmax(site->figures.wait_s, 0);
+        rank->thread_undecided_s.items[thread] += fmax(site->figures.undecided_s, 0);
+    }
 }
 
 /* Moves the frames into the list of places. */
@@ -106,8 +165,9 @@ static void resolve_frames(struct merge *merge, profile_frame_list *frames,
     *frames = (profile_frame_list){0};
 }
 
-static void add_rank(struct merge *merge, const struct profile_rank *source, struct pairs *waited)
+static void add_rank(struct merge *merge, const struct profile *part, struct pairs *waited)
 {
+    const struct profile_rank *source = part->ranks.items;
     const double size = fmin(fmax(merge->whole->size, 1), RESULT_MAX_RANKS);
     const size_t most = (size_t)profile_most_peers((int64_t)size);
     struct profile_rank *rank = LIST_ADD(merge->whole->ranks);
@@ -127,7 +187,20 @@ static void add_rank(struct merge *merge, const struct profile_rank *source, str
     if (left_out > 0) {
         rank->sent_elsewhere_bytes = or_zero(rank->sent_elsewhere_bytes) + left_out;
     }
+    /* Where chains are followed, the sites name the causes, and the rank lists its direct partners.
+     */
+    if (profile_covers_all_waiting(part)) {
+        opal_map_free(&waited->by_rank);
+        rank->outside_s = shares_of_rank(rank).parts_s[SHARE_OUTSIDE];
+    }
+    for (size_t i = 0; i + 1 < source->awaited.count; i += 2) {
+        pairs_add(waited, source->awaited.items[i], source->awaited.items[i + 1], 0);
+    }
+    free(rank->awaited.items);
+    rank->awaited = (number_list){0};
     pairs_store(waited, most, &rank->waited_for, &rank->waited_s, NULL);
+    add_threads(rank, part);
+    phases_add(&merge->phases, rank);
 }
 
 static int64_t whole_number(double number)
@@ -149,6 +222,8 @@ static void add_regions(struct merge *merge, const struct profile *part)
             .user_ns = whole_number(line->user_s * 1e9),
             .system_ns = whole_number(line->system_s * 1e9),
             .self_mpi_ns = whole_number(line->self_mpi_s * 1e9),
+            .self_wait_ns =
+                whole_number(fmin(or_zero(region->self_wait_s), or_zero(line->self_mpi_s)) * 1e9),
         };
         opal_region_summary_add(&own, (int)fmin(line->depth, WTIME_REGION_MAX_DEPTH), region->name,
                                 &figures);
@@ -159,28 +234,43 @@ static void add_regions(struct merge *merge, const struct profile *part)
     opal_region_summary_free(&own);
 }
 
-void merge_add(struct merge *merge, const struct profile *part)
+static void add_part(struct merge *merge, const struct profile *part)
 {
     struct profile *whole = merge->whole;
     struct pairs waited = {0};
-    if (whole->ranks.count == 0) {
-        whole->job = memory_copy_text(part->job);
-        whole->size = part->size;
-        whole->waits_analysed = part->waits_analysed;
+    if (part->waits_analysed == FLAG_YES) {
+        whole->waits_analysed = FLAG_YES;
     }
     LIST_EACH (call, part->calls) {
         /* Its sizes are added with its sites. */
         struct profile_call sums = *call;
         sums.figures.sizes = (number_list){0};
-        record_add(&profile_call_record, find_call(merge, call->name), &sums);
+        struct profile_call *merged = find_call(merge, call->name);
+        record_add(&profile_call_record, merged, &sums);
+        widen_spread(&merged->figures, part->ranks.items->rank, call->figures.time_s);
     }
-    LIST_EACH (site, part->sites) {
-        add_site(merge, site, &waited);
-    }
-    add_rank(merge, part->ranks.items, &waited);
+    add_sites(merge, part, &waited);
+    add_rank(merge, part, &waited);
     add_regions(merge, part);
     whole->mismatched_region_ends =
         or_zero(whole->mismatched_region_ends) + or_zero(part->mismatched_region_ends);
+}
+
+void merge_add(struct merge *merge, struct profile *part)
+{
+    struct profile *whole = merge->whole;
+    if (whole->ranks.count + merge->unfinished.count == 0) {
+        whole->job = memory_copy_text(part->job);
+        whole->size = part->size;
+        whole->waits_analysed = FLAG_NO;
+        whole->waits_cover = memory_copy_text(part->waits_cover);
+    }
+    if (part->snapshots.count > 0) {
+        *LIST_ADD(merge->unfinished) = *part;
+        record_clear(&profile_record, part);
+    } else {
+        add_part(merge, part);
+    }
 }
 
 static int longest_call_first(const void *left, const void *right)
@@ -244,7 +334,10 @@ static void store_blames(struct merge *merge)
     }
     LIST_EACH (rank, merge->whole->ranks) {
         const double *caused_s = opal_map_find(&caused_by_rank, 0, (uint64_t)rank->rank);
-        rank->caused_wait_s = caused_s != NULL ? *caused_s : 0;
+        /* Otherwise each rank knows its own, while the sites list only their largest causes. */
+        if (!profile_covers_all_waiting(merge->whole)) {
+            rank->caused_wait_s = caused_s != NULL ? *caused_s : 0;
+        }
     }
     free(sorted);
     opal_map_free(&caused_by_rank);
@@ -259,8 +352,18 @@ static void store_regions(struct merge *merge)
     }
     for (size_t i = 0; i < count; i++) {
         const struct opal_region_row *row = merge->regions.ordered[i];
-        *LIST_ADD(merge->whole->regions) = (struct profile_region){
-            .name = memory_copy_text(row->name), .line = opal_region_line_of(row)};
+        /* Blanks what was not measured. */
+        const double s_per_ns = row->mpi_ns > 0 && merge->whole->waits_analysed == FLAG_YES &&
+                                        profile_covers_all_waiting(merge->whole)
+                                    ? 1e-9
+                                    : NAN;
+        struct profile_region *region =
+            record_append(&profile_region_record, &merge->whole->regions.any);
+        region->name = memory_copy_text(row->name);
+        region->line = opal_region_line_of(row);
+        region->wait_s = (double)row->wait_ns * s_per_ns;
+        region->wait_share = region->wait_s / fmax(region->line.total_s, 1e-9);
+        region->self_wait_s = (double)row->figures.self_wait_ns * s_per_ns;
     }
     opal_region_summary_free(&merge->regions);
 }
@@ -274,9 +377,15 @@ static bool all_finalized(const struct profile *whole)
     return finalized;
 }
 
-void merge_finish(struct merge *merge)
+bool merge_finish(struct merge *merge)
 {
     struct profile *whole = merge->whole;
+    const bool is_sound = merge->unfinished.count == 0 || unfinished_analyse(&merge->unfinished);
+    LIST_EACH (part, merge->unfinished) {
+        add_part(merge, part);
+    }
+    record_free_list(&profile_record, &merge->unfinished.any);
+    phases_store(&merge->phases, whole);
     store_blames(merge);
     store_regions(merge);
     LIST_SORT(whole->calls, longest_call_first);
@@ -288,4 +397,5 @@ void merge_finish(struct merge *merge)
     index_free(&merge->calls);
     index_free(&merge->sites);
     places_free(&merge->places);
+    return is_sound;
 }

@@ -3,7 +3,9 @@
 #define TOOLS_ANALYSIS_MERGE_H
 
 #include "opal/region/summary.h"
+#include "tools/analysis/phases.h"
 #include "tools/analysis/places.h"
+#include "tools/analysis/unfinished.h"
 
 /* Starts zeroed, but for `whole`: an empty profile to fill. */
 struct merge {
@@ -13,12 +15,16 @@ struct merge {
     struct opal_map blames; /* by site id and rank */
     struct places places;
     struct opal_region_summary regions;
+    struct phases phases;
+    profile_list unfinished; /* parts whose waiting needs the others' snapshots */
 };
 
-/* The part has exactly one rank, and may be anything else that result_parse lets through. */
-void merge_add(struct merge *merge, const struct profile *part);
+/* The part has exactly one rank, and may be anything else that result_parse lets through. It may be
+ * left empty. */
+void merge_add(struct merge *merge, struct profile *part);
 
-/* Completes the profile, all but its finding, and frees the rest. */
-void merge_finish(struct merge *merge);
+/* Completes the profile, all but its finding, and frees the rest. False if waiting is not analysed
+ * because some snapshots are damaged. */
+bool merge_finish(struct merge *merge);
 
 #endif

@@ -1,19 +1,47 @@
-/* How wall time divides. The profiler's own exchanges count as MPI, and threads that are in MPI at
- * once count as no more than all of it. */
+/* How wall time divides. The profiler's own exchanges count as MPI. Where a rank has several
+ * threads that can be in MPI at once, its figures are those of their mean. */
 #ifndef TOOLS_ANALYSIS_SHARES_H
 #define TOOLS_ANALYSIS_SHARES_H
 
 #include "tools/result/profile.h"
 
-struct shares {
-    double wall_s;
-    double mpi_s;
-    double wait_s;
+enum share {
+    SHARE_OUTSIDE,
+    SHARE_COMMUNICATING,
+    SHARE_WAITING,
+    SHARE_UNDECIDED,
+    SHARES,
 };
 
+struct shares {
+    double wall_s;
+    double parts_s[SHARES]; /* add up to wall_s */
+};
+
+struct shares shares_from(double wall_s, double mpi_s, double wait_s, double undecided_s);
 struct shares shares_of_rank(const struct profile_rank *rank);
 
 /* Summed over the ranks. */
 struct shares shares_of(const struct profile *profile);
+
+static inline double share_of(const struct shares *shares, enum share share)
+{
+    return shares->wall_s > 0 ? shares->parts_s[share] / shares->wall_s : 0;
+}
+
+static inline double threads_of(const struct profile_rank *rank)
+{
+    return fmax(rank->threads, 1);
+}
+
+/* As the POP metrics define them; time outside MPI counts as useful. */
+struct efficiency {
+    double run_s;         /* the longest wall time */
+    double parallel;      /* the mean useful time over the run's: the product of the next two */
+    double load_balance;  /* the mean useful time over the greatest */
+    double communication; /* the greatest over the run's */
+};
+
+struct efficiency efficiency_of(const struct profile *profile);
 
 #endif

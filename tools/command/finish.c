@@ -35,6 +35,25 @@ static void add_part(struct result *result, struct merge *merge, const char *tex
     result_free(&part);
 }
 
+/* What reports work out for themselves, for the sake of other readers of the file. */
+static void conclude(struct profile *profile)
+{
+    const struct finding finding = finding_of(profile);
+    const struct efficiency efficiency = efficiency_of(profile);
+    profile->finding = headline_of(profile, &finding);
+    profile->finding_kind = memory_copy_text(finding_names[finding.kind]);
+    LIST_EACH (rank, profile->ranks) {
+        if (finding_blames(&finding, rank)) {
+            *LIST_ADD(profile->blamed_ranks) = rank->rank;
+            profile->blamed_rank = finding.rank->rank;
+        }
+    }
+    profile->gain_s = profile->waits_analysed == FLAG_YES ? finding.gain_s : NAN;
+    profile->parallel_efficiency = efficiency.parallel;
+    profile->load_balance = efficiency.load_balance;
+    profile->communication_efficiency = efficiency.communication;
+}
+
 static void gather(struct result *result)
 {
     struct merge merge = {.whole = &result->profile};
@@ -49,10 +68,7 @@ static void gather(struct result *result)
     free(text);
     merge_finish(&merge);
     host_describe(&result->origin.host);
-
-    const struct finding finding = finding_of(&result->profile);
-    result->profile.finding = headline_of(&result->profile, &finding);
-    result->profile.blamed_rank = finding.kind == FINDING_LATE_RANK ? finding.rank->rank : NAN;
+    conclude(&result->profile);
 }
 
 /* In one write, so that the ranks' own lines do not cut into it. */
@@ -113,7 +129,8 @@ static int run(int argc, char **argv)
     gather(&result);
     const bool is_quiet = strcmp(argv[2], "quiet") == 0;
     const bool has_figures = result.profile.ranks.count > 0;
-    if (has_figures && !is_quiet && result.profile.waits_analysed == FLAG_YES) {
+    /* Ranks that have not joined have no name for their job, and would each show a summary. */
+    if (has_figures && !is_quiet && result.profile.job != NULL) {
         show_summary(&result);
     }
     if (has_figures) {

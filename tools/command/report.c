@@ -47,7 +47,7 @@ static int take_option(int option, const char *value, void *data)
     }
     settings->section = section_named(value);
     return command_accept(settings->section != SECTIONS, "--section",
-                          "calls, sites, ranks, regions, blame or ends", value);
+                          "calls, sites, ranks, threads, regions, phases, blame or ends", value);
 }
 
 static bool is_same_job(const struct profile *a, const struct profile *b)
@@ -55,7 +55,7 @@ static bool is_same_job(const struct profile *a, const struct profile *b)
     return strcmp(or_empty(a->job), or_empty(b->job)) == 0 && or_zero(a->size) == or_zero(b->size);
 }
 
-static int add_part(struct inputs *inputs, const struct result *part)
+static int add_part(struct inputs *inputs, struct result *part)
 {
     const char *path = part->origin.file;
     if (part->profile.ranks.count != 1) {
@@ -209,7 +209,9 @@ static int run(int argc, char **argv)
         status = add_file(&inputs, argv[i], &settings);
     }
     if (inputs.ranks_seen.count > 0) {
-        merge_finish(&inputs.merge);
+        if (!merge_finish(&inputs.merge) && status == COMMAND_OK) {
+            command_note("a rank's snapshots are damaged, so waiting is not analysed");
+        }
         *LIST_ADD(inputs.others) = inputs.job;
     }
     status = status == COMMAND_OK ? report(&inputs, &settings) : status;
@@ -229,7 +231,7 @@ const struct command subcommand_report = {
     "\n"
     "  --format FORMAT  table, csv or html; by default, what FILE's name ends in\n"
     "  --section NAME   one table of a profile, in full: calls (CSV's default),\n"
-    "                   sites, ranks, regions, blame or ends\n"
+    "                   sites, ranks, threads, regions, phases, blame or ends\n"
     "  -o FILE          write there, not to standard output\n"
     "\n"
     "Example:\n"

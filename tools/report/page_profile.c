@@ -18,12 +18,7 @@ enum {
     MATRIX_SIDE = 448,
 };
 
-static const struct {
-    const char *name;
-    const char *colour;
-} shares[] = {{"outside MPI", "#b9c4d2"},
-              {"communicating", "#0072b2"},
-              {"waiting in collectives", "#e69f00"}};
+static const char *const colours[SHARES] = {"#b9c4d2", "#0072b2", "#e69f00", "#8d6fb0"};
 #define CAUSED_COLOUR "#c8401a"
 
 struct grouping {
@@ -54,7 +49,7 @@ static struct opal_number label_of(const struct grouping *groups, int group)
 
 struct bar {
     double ranks;
-    double parts_s[OPAL_COUNT_OF(shares)];
+    double parts_s[SHARES];
     double caused_s; /* by the worst of its ranks */
     double worst_rank;
 };
@@ -63,25 +58,26 @@ static void add_to_bar(struct bar *bar, const struct profile_rank *rank)
 {
     const struct shares own = shares_of_rank(rank);
     bar->ranks++;
-    bar->parts_s[0] += own.wall_s - own.mpi_s;
-    bar->parts_s[1] += own.mpi_s - own.wait_s;
-    bar->parts_s[2] += own.wait_s;
+    for (enum share share = 0; share < SHARES; share++) {
+        bar->parts_s[share] += own.parts_s[share];
+    }
     if (rank->caused_wait_s > bar->caused_s) {
         bar->caused_s = rank->caused_wait_s;
         bar->worst_rank = rank->rank;
     }
 }
 
-static void draw_bar(FILE *page, const struct bar *bar, int top, int height, double longest_s)
+static void draw_bar(FILE *page, const struct profile *profile, const struct bar *bar, int top,
+                     int height, double longest_s)
 {
     double left = LABEL_WIDTH;
-    for (size_t part = 0; part < OPAL_COUNT_OF(shares) && bar->ranks > 0; part++) {
+    for (enum share part = 0; part < SHARES && bar->ranks > 0; part++) {
         const double mean_s = bar->parts_s[part] / bar->ranks;
         const double width = BAR_WIDTH * mean_s / longest_s;
         fprintf(page,
                 "<rect x=%.1f y=%d width=%.1f height=%d fill=\"%s\"><title>%s %s</title></rect>",
-                left, top, width, height, shares[part].colour,
-                opal_readable(mean_s, OPAL_SECONDS).text, shares[part].name);
+                left, top, width, height, colours[part], opal_readable(mean_s, OPAL_SECONDS).text,
+                or_empty(summary_share_name(profile, part)));
         left += width;
     }
 }
@@ -115,7 +111,7 @@ static void draw_ranks(FILE *page, const struct profile *profile)
         const double width = CAUSED_WIDTH * bar->caused_s / caused_scale_s;
         fprintf(page, "<text x=%d y=%d text-anchor=end>%s%s</text>", LABEL_WIDTH - 8, baseline,
                 groups.each > 1 ? "" : "rank ", label_of(&groups, group).text);
-        draw_bar(page, bar, top, pitch - 3, longest_s);
+        draw_bar(page, profile, bar, top, pitch - 3, longest_s);
         if (bar->ranks == 0) {
             fprintf(page, "<text x=%d y=%d>left no figures</text>", LABEL_WIDTH, baseline);
         } else if (bar->caused_s > 0) {
@@ -242,27 +238,26 @@ void page_profile(FILE *page, const struct result *result)
     const struct profile *profile = &result->profile;
     const struct finding finding = finding_of(profile);
     const struct shares all = shares_of(profile);
-    const double parts_s[] = {all.wall_s - all.mpi_s, all.mpi_s - all.wait_s, all.wait_s};
     char *headline = headline_of(profile, &finding);
     fputs("<h1>", page);
     page_text(page, headline);
     fputs("</h1>\n", page);
     free(headline);
     page_origin(page, &result->origin);
+    summary_write_efficiency(page, profile, OPAL_FORMAT_HTML);
     summary_write_caveats(page, profile, OPAL_FORMAT_HTML);
     section_write(page, profile, SECTION_ENDS, SECTION_LONG, OPAL_FORMAT_HTML);
 
     fputs("<h3>Where the time went</h3>\n<p class=keys>", page);
-    for (size_t i = 0; i < OPAL_COUNT_OF(shares); i++) {
-        fprintf(page, "<span><i class=key style=\"background:%s\"></i>%s %s</span> ",
-                shares[i].colour, opal_readable(parts_s[i] / all.wall_s, OPAL_SHARE).text,
-                shares[i].name);
+    for (enum share share = 0; share < SHARES; share++) {
+        if (summary_share_name(profile, share) != NULL) {
+            fprintf(page, "<span><i class=key style=\"background:%s\"></i>%s %s</span> ",
+                    colours[share], opal_readable(share_of(&all, share), OPAL_SHARE).text,
+                    summary_share_name(profile, share));
+        }
     }
     fputs("</p>\n", page);
     draw_ranks(page, profile);
-    fputs("<p class=note>Waiting in point-to-point and nonblocking calls counts as "
-          "communicating.</p>\n",
-          page);
     fputs("<div class=\"charts pair\">\n", page);
     for (size_t i = 0; i < OPAL_COUNT_OF(matrices); i++) {
         draw_matrix(page, profile, &matrices[i]);

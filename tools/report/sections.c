@@ -4,6 +4,7 @@
 #include <strings.h>
 
 #include "opal/base/arithmetic.h"
+#include "tools/analysis/shares.h"
 #include "tools/report/table.h"
 
 enum {
@@ -16,11 +17,15 @@ static const struct {
     size_t rows[3]; /* by enum section_length */
 } sections[SECTIONS] = {
     [SECTION_ENDS] = {"ends", "Where the ranks were", {4, 64, SIZE_MAX}},
-    [SECTION_BLAME] = {"blame", "Who kept the others waiting", {3, 10, SIZE_MAX}},
-    [SECTION_CALLS] = {"calls", "Calls", {5, 100, SIZE_MAX}},
-    [SECTION_SITES] = {"sites", "Call sites", {4, 20, SIZE_MAX}},
+    [SECTION_BLAME] = {"blame",
+                       "Who kept the others waiting, summed over those",
+                       {3, 10, SIZE_MAX}},
+    [SECTION_CALLS] = {"calls", "Calls, summed over the ranks", {5, 100, SIZE_MAX}},
+    [SECTION_SITES] = {"sites", "Call sites, summed over the ranks", {4, 20, SIZE_MAX}},
     [SECTION_RANKS] = {"ranks", "Ranks", {0, 32, SIZE_MAX}},
     [SECTION_REGIONS] = {"regions", "Regions", {0, 500, SIZE_MAX}},
+    [SECTION_THREADS] = {"threads", "Threads that call MPI", {4, 32, SIZE_MAX}},
+    [SECTION_PHASES] = {"phases", "Over the run", {0, 100, SIZE_MAX}},
 };
 
 enum section section_named(const char *name)
@@ -51,6 +56,28 @@ static const struct field end_fields[] = {
     FIELDS_END,
 };
 static const struct record end_record = {sizeof(RECORD), end_fields};
+#undef RECORD
+
+struct thread {
+    double rank;
+    double thread;
+    double outside_share;
+    double communicating_share;
+    double wait_share;
+    double undecided_share;
+};
+
+#define RECORD struct thread
+static const struct field thread_fields[] = {
+    {FIELD(rank, NUMBER), .heading = "rank", .unit = OPAL_COUNT},
+    {FIELD(thread, NUMBER), .heading = "thread", .unit = OPAL_COUNT},
+    {FIELD(outside_share, NUMBER), .heading = "outside MPI", .unit = OPAL_SHARE},
+    {FIELD(communicating_share, NUMBER), .heading = "communicating", .unit = OPAL_SHARE},
+    {FIELD(wait_share, NUMBER), .heading = "waiting", .unit = OPAL_SHARE},
+    {FIELD(undecided_share, NUMBER), .heading = "undecided", .unit = OPAL_SHARE},
+    FIELDS_END,
+};
+static const struct record thread_record = {sizeof(RECORD), thread_fields};
 
 /* Outside MPI, the first frame with a line is likely to be the program's own. */
 static char *where_of(const struct profile_rank *rank)
@@ -102,6 +129,33 @@ static void write_ends(FILE *stream, const struct profile *profile, size_t most,
     record_free_list(&end_record, &ends.any);
 }
 
+static double item_or_zero(const number_list *list, size_t index)
+{
+    return index < list->count ? list->items[index] : 0;
+}
+
+static void write_threads(FILE *stream, const struct profile *profile, size_t most,
+                          enum opal_format format)
+{
+    LIST_OF(struct thread) threads = {0};
+    LIST_EACH (rank, profile->ranks) {
+        for (size_t i = 0; i < rank->thread_mpi_s.count; i++) {
+            const struct shares own = shares_from(rank->wall_s, rank->thread_mpi_s.items[i],
+                                                  item_or_zero(&rank->thread_wait_s, i),
+                                                  item_or_zero(&rank->thread_undecided_s, i));
+            *LIST_ADD(threads) =
+                (struct thread){.rank = rank->rank,
+                                .thread = (double)i,
+                                .outside_share = share_of(&own, SHARE_OUTSIDE),
+                                .communicating_share = share_of(&own, SHARE_COMMUNICATING),
+                                .wait_share = share_of(&own, SHARE_WAITING),
+                                .undecided_share = share_of(&own, SHARE_UNDECIDED)};
+        }
+    }
+    write_rows(stream, SECTION_THREADS, TABLE_OF(thread_record, threads), most, format);
+    free(threads.items);
+}
+
 static int most_waited_for_first(const void *left, const void *right)
 {
     const struct profile_rank *a = left;
@@ -133,9 +187,12 @@ void section_write(FILE *stream, const struct profile *profile, enum section sec
         [SECTION_CALLS] = TABLE_OF(profile_call_record, profile->calls),
         [SECTION_SITES] = TABLE_OF(profile_site_record, profile->sites),
         [SECTION_REGIONS] = TABLE_OF(profile_region_record, profile->regions),
+        [SECTION_PHASES] = TABLE_OF(profile_phase_record, profile->phases),
     };
     if (section == SECTION_ENDS) {
         write_ends(stream, profile, most, format);
+    } else if (section == SECTION_THREADS) {
+        write_threads(stream, profile, most, format);
     } else if (section == SECTION_RANKS) {
         write_ranks(stream, profile, most, format);
     } else {

@@ -7,6 +7,10 @@
 #include "tools/report/headline.h"
 #include "tools/report/table.h"
 
+enum {
+    FEW_SNAPSHOTS = 256
+};
+
 /* "0-2, 5", from the gaps between the ranks that are there. Empty if there are none. */
 static void list_missing(const struct profile *profile, char *text, size_t size)
 {
@@ -41,6 +45,8 @@ static void write_caveat(FILE *stream, bool applies, const char *what, const cha
 void summary_write_caveats(FILE *stream, const struct profile *profile, enum opal_format format)
 {
     const double wall_s = shares_of(profile).wall_s;
+    double snapshots = INFINITY;
+    double threads = 1;
     double unanalysed = 0;
     double exchange_s = 0;
     double overlapping = 0;
@@ -48,10 +54,22 @@ void summary_write_caveats(FILE *stream, const struct profile *profile, enum opa
     LIST_EACH (rank, profile->ranks) {
         unanalysed += or_zero(rank->unanalysed_calls);
         exchange_s += or_zero(rank->exchange_s);
-        overlapping += rank->mpi_s > rank->wall_s;
+        overlapping += rank->mpi_s > rank->wall_s * threads_of(rank);
+        snapshots = rank->snapshots > 0 ? fmin(snapshots, rank->snapshots) : snapshots;
+        threads = fmax(threads, rank->threads);
     }
     list_missing(profile, missing, sizeof missing);
     write_caveat(stream, *missing != '\0', "Missing ranks, which left no figures", missing, format);
+    write_caveat(stream,
+                 profile->waits_analysed == FLAG_YES && !profile_covers_all_waiting(profile),
+                 "This profile's waiting covers blocking collectives only",
+                 "other waiting counts as communicating", format);
+    write_caveat(stream, snapshots < FEW_SNAPSHOTS,
+                 "Waiting is only roughly known, from so few snapshots of a rank",
+                 opal_exact(snapshots).text, format);
+    write_caveat(stream, threads > 1,
+                 "The shares are means over the threads that call MPI, of which a rank has up to",
+                 opal_exact(threads).text, format);
     write_caveat(stream, unanalysed > 0, "Collectives whose waiting could not be analysed",
                  opal_exact(unanalysed).text, format);
     write_caveat(stream, exchange_s > fmax(0.03 * wall_s, 0.01),
@@ -65,6 +83,47 @@ void summary_write_caveats(FILE *stream, const struct profile *profile, enum opa
                  opal_exact(profile->mismatched_region_ends).text, format);
 }
 
+const char *summary_share_name(const struct profile *profile, enum share share)
+{
+    static const char *const names[SHARES] = {"outside MPI", "communicating", "waiting",
+                                              "undecided"};
+    const bool is_analysed = profile->waits_analysed == FLAG_YES;
+    if (profile_covers_all_waiting(profile)) {
+        return is_analysed || share != SHARE_WAITING ? names[share] : NULL;
+    }
+    if (share == SHARE_WAITING) {
+        return is_analysed ? "waiting in collectives" : NULL;
+    }
+    if (share == SHARE_COMMUNICATING && !is_analysed) {
+        return "in MPI";
+    }
+    return share != SHARE_UNDECIDED ? names[share] : NULL;
+}
+
+void summary_write_efficiency(FILE *stream, const struct profile *profile, enum opal_format format)
+{
+    const struct efficiency efficiency = efficiency_of(profile);
+    const struct finding waiting = finding_of_waiting(profile);
+    double init_s = NAN;
+    LIST_EACH (rank, profile->ranks) {
+        init_s = fmax(init_s, rank->init_s);
+    }
+    if (finding_of(profile).kind == FINDING_EARLY_END && waiting.caused_s > 0) {
+        char *headline = headline_of(profile, &waiting);
+        write_caveat(stream, true, "Until then", headline, format);
+        free(headline);
+    }
+    char *value = memory_format("%s, from load balance %s and communication efficiency %s",
+                                opal_readable(efficiency.parallel, OPAL_SHARE).text,
+                                opal_readable(efficiency.load_balance, OPAL_SHARE).text,
+                                opal_readable(efficiency.communication, OPAL_SHARE).text);
+    write_caveat(stream, profile_covers_all_waiting(profile) && isfinite(efficiency.load_balance),
+                 "Parallel efficiency", value, format);
+    write_caveat(stream, init_s > 0, "MPI_Init, which is in no other figure",
+                 opal_readable(init_s, OPAL_SECONDS).text, format);
+    free(value);
+}
+
 void summary_write(FILE *stream, const struct result *result, enum section_length length)
 {
     const struct profile *profile = &result->profile;
@@ -74,13 +133,17 @@ void summary_write(FILE *stream, const struct result *result, enum section_lengt
     char *headline = headline_of(profile, &finding);
     table_write_line(stream, NULL, headline, OPAL_FORMAT_TABLE);
     free(headline);
-    fprintf(stream,
-            "%zu rank%s, %s each: %s outside MPI, %s communicating, %s waiting in collectives\n",
-            ranks, ranks == 1 ? "" : "s",
-            opal_readable(all.wall_s / (double)ranks, OPAL_SECONDS).text,
-            opal_readable(1 - all.mpi_s / all.wall_s, OPAL_SHARE).text,
-            opal_readable((all.mpi_s - all.wait_s) / all.wall_s, OPAL_SHARE).text,
-            opal_readable(all.wait_s / all.wall_s, OPAL_SHARE).text);
+    fprintf(stream, "%zu rank%s, %s each:", ranks, ranks == 1 ? "" : "s",
+            opal_readable(all.wall_s / (double)ranks, OPAL_SECONDS).text);
+    for (enum share share = 0; share < SHARES; share++) {
+        if (summary_share_name(profile, share) != NULL) {
+            fprintf(stream, "%s %s %s", share > 0 ? "," : "",
+                    opal_readable(share_of(&all, share), OPAL_SHARE).text,
+                    summary_share_name(profile, share));
+        }
+    }
+    fputc('\n', stream);
+    summary_write_efficiency(stream, profile, OPAL_FORMAT_TABLE);
     write_caveat(stream, result->origin.label != NULL, "Label", result->origin.label,
                  OPAL_FORMAT_TABLE);
     write_caveat(stream, result->origin.job_id != NULL && length != SECTION_BRIEF, "Job",

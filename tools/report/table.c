@@ -34,18 +34,21 @@ static struct opal_cell cell_of(const struct opal_table *table, size_t row, size
     return cell;
 }
 
-static struct opal_table open_view(struct view *view, struct table table)
+static struct opal_table open_view(struct view *view, struct table table, enum opal_format format)
 {
     size_t seen = 0;
     *view = (struct view){.table = table};
-    FIELD_EACH (field, table.record) {
-        view->indent = field->traits & FIELD_INDENTS ? field : view->indent;
-        if ((field->heading != NULL || (field->traits & FIELD_CSV)) &&
-            seen++ >= table.first_column) {
-            const size_t column = seen - 1 - table.first_column;
-            view->fields[column] = field;
-            view->columns[column] = (struct opal_column){
-                .key = field->key, .heading = field->heading, .unit = field->unit};
+    for (int pass = 0; pass < 2; pass++) {
+        FIELD_EACH (field, table.record) {
+            const bool is_later = format == OPAL_FORMAT_CSV && (field->traits & FIELD_LATER);
+            view->indent = field->traits & FIELD_INDENTS ? field : view->indent;
+            if (is_later == pass && (field->heading != NULL || (field->traits & FIELD_CSV)) &&
+                seen++ >= table.first_column) {
+                const size_t column = seen - 1 - table.first_column;
+                view->fields[column] = field;
+                view->columns[column] = (struct opal_column){
+                    .key = field->key, .heading = field->heading, .unit = field->unit};
+            }
         }
     }
     return (struct opal_table){
@@ -55,14 +58,14 @@ static struct opal_table open_view(struct view *view, struct table table)
 void table_write(FILE *stream, struct table table, enum opal_format format)
 {
     struct view view;
-    const struct opal_table cells = open_view(&view, table);
+    const struct opal_table cells = open_view(&view, table, format);
     opal_table_write(stream, &cells, format);
 }
 
 void table_write_last_row(FILE *stream, struct table table, bool with_headings)
 {
     struct view view;
-    const struct opal_table cells = open_view(&view, table);
+    const struct opal_table cells = open_view(&view, table, OPAL_FORMAT_TABLE);
     opal_table_write_row(stream, &cells, table.count - 1, with_headings);
 }
 

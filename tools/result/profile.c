@@ -1,6 +1,7 @@
 #include "tools/result/profile.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "mpi/job/limits.h"
 #include "tools/base/index.h"
@@ -24,15 +25,24 @@ const struct record profile_place_record = {sizeof(RECORD), place_fields};
 #define SUM(member, title, measure, need)                                                          \
     {FIELD_IN(figures., member, NUMBER), .heading = title, .unit = measure,                        \
      .traits = FIELD_SUMMED | (need)}
+#define SPREAD(member, title, measure)                                                             \
+    {FIELD_IN(figures., member, NUMBER), .heading = title, .unit = measure,                        \
+     .traits = FIELD_CSV | FIELD_LATER}
 #define CALL_FIELDS(need)                                                                          \
     {FIELD(name, TEXT), .heading = "call", .traits = need},                                        \
     SUM(count, "count", OPAL_COUNT, need),                                                         \
     SUM(time_s, "time", OPAL_SECONDS, need),                                                       \
     SUM(wait_s, "waiting", OPAL_SECONDS, need),                                                    \
+    SUM(undecided_s, "undecided", OPAL_SECONDS, FIELD_LATER),                                      \
     SUM(bytes, "bytes", OPAL_BYTES, need),                                                         \
     {FIELD_IN(figures., usual_bytes, NUMBER), .heading = "usual size", .unit = OPAL_BYTES},        \
     {FIELD_IN(figures., max_s, NUMBER), .traits = FIELD_GREATEST | FIELD_CSV},                     \
-    {FIELD_IN(figures., sizes, NUMBERS), .traits = FIELD_SUMMED | FIELD_ALWAYS}
+    {FIELD_IN(figures., sizes, NUMBERS), .traits = FIELD_SUMMED | FIELD_ALWAYS},                  \
+    SPREAD(ranks, NULL, OPAL_COUNT),                                                               \
+    SPREAD(rank_min_s, "least", OPAL_SECONDS),                                                     \
+    SPREAD(min_rank, NULL, OPAL_COUNT),                                                            \
+    SPREAD(rank_max_s, "most", OPAL_SECONDS),                                                      \
+    SPREAD(max_rank, "on rank", OPAL_COUNT)
 /* clang-format on */
 
 #define RECORD struct profile_call
@@ -51,6 +61,8 @@ static const struct field site_fields[] = {
     {FIELD(stack, TEXTS)},
     {FIELD(frames, ROWS), .record = &frame_record},
     {FIELD(waited, NUMBERS)},
+    {FIELD(thread, NUMBER)},
+    {FIELD(id, NUMBER)},
     FIELDS_END,
 };
 const struct record profile_site_record = {sizeof(RECORD), site_fields};
@@ -82,11 +94,25 @@ static const struct field rank_fields[] = {
     TIME(wall_s, "wall", FIELD_REQUIRED),
     TIME(user_s, "user", 0),
     TIME(system_s, "system", 0),
+    TIME(outside_s, "outside MPI", FIELD_LATER),
     TIME(mpi_s, "in MPI", FIELD_REQUIRED),
     TIME(wait_s, "waiting", FIELD_REQUIRED),
+    TIME(undecided_s, "undecided", FIELD_LATER),
     TIME(caused_wait_s, "others waited", FIELD_REQUIRED),
     {FIELD(exchange_s, NUMBER), .traits = FIELD_CSV},
     {FIELD(binding, TEXT), .heading = "CPUs"},
+    TIME(caused_computing_s, NULL, FIELD_CSV | FIELD_LATER),
+    TIME(caused_in_mpi_s, NULL, FIELD_CSV | FIELD_LATER),
+    TIME(starved_s, NULL, FIELD_CSV | FIELD_LATER),
+    TIME(init_s, NULL, FIELD_CSV | FIELD_LATER),
+    {FIELD(together_s, NUMBER)},
+    {FIELD(alone_s, NUMBER)},
+    {FIELD(alone_from_s, NUMBER)},
+    {FIELD(snapshots, NUMBER)},
+    {FIELD(threads, NUMBER)},
+    {FIELD(thread_mpi_s, NUMBERS)},
+    {FIELD(thread_wait_s, NUMBERS)},
+    {FIELD(thread_undecided_s, NUMBERS)},
     {FIELD(unanalysed_calls, NUMBER)},
     {FIELD(clock_error_s, NUMBER)},
     {FIELD(ended, TEXT)},
@@ -99,6 +125,9 @@ static const struct field rank_fields[] = {
     {FIELD(waited_for, NUMBERS)},
     {FIELD(waited_s, NUMBERS)},
     {FIELD(sent, NUMBERS)},
+    {FIELD(awaited, NUMBERS)},
+    {FIELD(phases_s, NUMBER)},
+    {FIELD(phases, NUMBERS)},
     {FIELD(in_call_frames, ROWS), .record = &frame_record},
     {FIELD(frames, ROWS), .record = &frame_record},
     {FIELD(in_call_places, ROWS), .record = &profile_place_record, .traits = FIELD_UNSAVED},
@@ -116,9 +145,39 @@ const struct record profile_rank_record = {sizeof(RECORD), rank_fields};
                (IS(member, depth) + IS(member, count) + IS(member, total_s)) * FIELD_REQUIRED},
 static const struct field region_fields[] = {
     {FIELD(name, TEXT), .heading = "region", .traits = FIELD_REQUIRED},
-    OPAL_REGION_TOTALS(REGION_FIELD) OPAL_REGION_SPREAD(REGION_FIELD) FIELDS_END,
+    OPAL_REGION_TOTALS(REGION_FIELD)
+        OPAL_REGION_SPREAD(REGION_FIELD){FIELD(wait_s, NUMBER), .traits = FIELD_CSV},
+    {FIELD(wait_share, NUMBER), .heading = "waiting", .unit = OPAL_SHARE},
+    {FIELD(self_wait_s, NUMBER), .traits = FIELD_CSV},
+    {FIELD(id, NUMBER)},
+    FIELDS_END,
 };
 const struct record profile_region_record = {sizeof(RECORD), region_fields};
+#undef RECORD
+
+#define RECORD struct profile_phase
+static const struct field phase_fields[] = {
+    TIME(from_s, "from", FIELD_REQUIRED),
+    TIME(to_s, "to", FIELD_REQUIRED),
+    {FIELD(outside_share, NUMBER), .heading = "outside MPI", .unit = OPAL_SHARE},
+    {FIELD(communicating_share, NUMBER), .heading = "communicating", .unit = OPAL_SHARE},
+    {FIELD(wait_share, NUMBER), .heading = "waiting", .unit = OPAL_SHARE},
+    {FIELD(undecided_share, NUMBER), .heading = "undecided", .unit = OPAL_SHARE},
+    {FIELD(rank, NUMBER), .heading = "slowest rank", .unit = OPAL_COUNT},
+    TIME(caused_s, "others waited", 0),
+    FIELDS_END,
+};
+const struct record profile_phase_record = {sizeof(RECORD), phase_fields};
+#undef RECORD
+
+#define RECORD struct profile_snapshots
+static const struct field snapshot_fields[] = {
+    {FIELD(level, NUMBER)},         {FIELD(clock, NUMBER)},
+    {FIELD(host_shift_ns, NUMBER)}, {FIELD(known_until_ns, NUMBER)},
+    {FIELD(marks, NUMBERS)},        {FIELD(posts, NUMBERS)},
+    {FIELD(stays, NUMBERS)},        FIELDS_END,
+};
+const struct record profile_snapshots_record = {sizeof(RECORD), snapshot_fields};
 #undef RECORD
 
 #define RECORD struct profile
@@ -126,10 +185,19 @@ static const struct field profile_fields[] = {
     {FIELD(job, TEXT)},
     {FIELD(size, NUMBER)},
     {FIELD(waits_analysed, FLAG)},
+    {FIELD(waits_cover, TEXT)},
     {FIELD(part, FLAG)},
     {FIELD(complete, FLAG)},
     {FIELD(finding, TEXT)},
+    {FIELD(finding_kind, TEXT)},
     {FIELD(blamed_rank, NUMBER), .traits = FIELD_ALWAYS},
+    {FIELD(blamed_ranks, NUMBERS)},
+    {FIELD(gain_s, NUMBER)},
+    {FIELD(parallel_efficiency, NUMBER)},
+    {FIELD(load_balance, NUMBER)},
+    {FIELD(communication_efficiency, NUMBER)},
+    {FIELD(phases, ROWS), .record = &profile_phase_record},
+    {FIELD(snapshots, ROWS), .record = &profile_snapshots_record},
     {FIELD(blame, ROWS), .record = &profile_blame_record, .traits = FIELD_ALWAYS},
     {FIELD(calls, ROWS), .record = &profile_call_record, .traits = FIELD_REQUIRED},
     {FIELD(sites, ROWS), .record = &profile_site_record, .traits = FIELD_ALWAYS},
@@ -139,6 +207,11 @@ static const struct field profile_fields[] = {
     FIELDS_END,
 };
 const struct record profile_record = {sizeof(RECORD), profile_fields};
+
+bool profile_covers_all_waiting(const struct profile *profile)
+{
+    return strcmp(or_empty(profile->waits_cover), "all") == 0;
+}
 
 char *profile_place_text(const struct profile_place *place)
 {

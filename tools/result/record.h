@@ -46,6 +46,7 @@ enum field_trait {
     FIELD_CSV = 1 << 6,      /* a column of CSV, though it has no heading */
     FIELD_INDENTS = 1 << 7,  /* by how much the row's first cell is indented */
     FIELD_PRECISE = 1 << 8,  /* written with every digit, not with twelve */
+    FIELD_LATER = 1 << 9,    /* in CSV, after the columns that format 1 began with */
 };
 
 struct field {

@@ -62,7 +62,7 @@ for program in ./owned "./loader ./libowner.so"; do
     rm -f p.*json
     check "$program: a library that starts and ends MPI as it is loaded and unloaded does each once" eval '
         prints "begin
-end" mpi 1 $profile $program && holds p.json ".calls[0].name == \"MPI_Barrier\""'
+end" mpi 1 $profile $program && holds p.json "any(.calls[]; .name == \"MPI_Barrier\")"'
 done
 
 cat >asker.c <<'END'

@@ -30,7 +30,10 @@ for folder in "$libs"/wtime-mpi/*/; do
         BEGIN { FS = "[(),]"; is["int"] = "^ *(const )?int [a-z_A-Z]* *$"; is["comm"] = "MPI_Comm [^*]*$"
             is["type"] = "MPI_Datatype [^*[]*$"; is["part_count"] = "MPI_Count [^*]*$"
             is["count"] = "(int|MPI_Count) [^*[]*$"; is["counts"] = "(int|MPI_Count) .*[*[]"
-            is["handles"] = "MPI_(Datatype|Request|Comm) *[a-z_]* *[*[]" }
+            is["handles"] = "MPI_(Datatype|Request|Comm|Win|File) *[a-z_]* *[*[]"; is["request"] = "MPI_Request [^*[]*$"
+            is["results"] = "int *[a-z_]* *[*[]"; is["statuses"] = "MPI_Status *[a-z_]* *[*[]"
+            is["window"] = "MPI_Win [^*]*$"; is["window_at"] = "MPI_Win *[*]"
+            is["file"] = "MPI_File [^*]*$"; is["file_at"] = "MPI_File *[*]" }
         FILENAME == "prototypes" { for (i = 2; i < NF; i++) type[$1 " " (i - 1)] = $i " "; next }
         { split($0, word, " "); key = word[1] " " word[2] }
         key in type { seen++; if (type[key] !~ is[word[3]]) { print $0 ":" type[key]; wrong = 1 } }

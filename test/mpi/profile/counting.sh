@@ -13,7 +13,12 @@ line=$(grep -n -m 1 MPI_Barrier "$here/counting.c" | cut -d : -f 1)
 check "the file has its fixed fields, and the site its function and line" holds p.json "
     .format == 1 and .kind == \"profile\" and .complete and .command == [\"./counting\", \"barriers\"] and
     .regions == [] and (.ranks | map(.rank) == [0, 1] and all(.[]; .wall_s >= .mpi_s and .mpi_s >= .wait_s)) and
-    (.sites | map([.function, .location, .count])) == [[\"barriers\", \"counting.c:$line\", 20]]"
+    (.sites | sort_by(.name) | map([.name, .function, .count])) == [[\"MPI_Barrier\", \"barriers\", 20], [\"MPI_Finalize\", \"play\", 2]] and
+    any(.sites[]; .location == \"counting.c:$line\")"
+check "  and each rank its time in MPI_Init and outside MPI; each call its least and most" holds p.json '
+    all(.ranks[]; .init_s > 0 and (.outside_s + .mpi_s - .wall_s | fabs) < 1e-6) and
+    ([.calls[], .sites[] | select(.name == "MPI_Barrier") | .ranks == 2 and .min_rank + .max_rank == 1 and
+        .rank_min_s < .rank_max_s and (.rank_min_s + .rank_max_s - .time_s | fabs) < 1e-8] == [true, true])'
 check "the summary leads with the finding, on standard error alone" \
     test ! -s out -a "$(sed -n 2p err)" = "wtime profile: $(jq -r .finding p.json)"
 
@@ -49,7 +54,7 @@ else
 fi
 
 profiled 2 --depth 3 ./counting children
-check "--depth keeps the callers" holds p.json '.sites[0].stack | length == 3 and (.[0] | test("^barriers at"))'
+check "--depth keeps the callers" holds p.json '.sites[] | select(.name == "MPI_Barrier") | .stack | length == 3 and (.[0] | test("^barriers at"))'
 
 fortran="Allgatherv 2 12, Barrier 20 0, File_close 2 0, File_open 2 0, Recv 2 0, Request_free 2 0,
     Send_init 2 0, Start 2 24, Wait 2 0, Wtime 20 0"
@@ -111,7 +116,7 @@ if have c++; then
     compile_mpi -O0 -o throws throws.cc -lstdc++
     profiled 2 ./throws
     check "C++: an error handler that throws, and readable names" holds p.json \
-        '.sites | map([.function, .count]) == [["app::(anonymous namespace)::Step::operator()", 20]]'
+        '.sites | map(select(.name != "MPI_Finalize") | [.function, .count]) == [["app::(anonymous namespace)::Step::operator()", 20]]'
 else
     skip "C++" "there is no C++ compiler"
 fi

@@ -44,7 +44,7 @@ check "an exit without MPI_Finalize" eval 'test $status -ne 0 && reports "rank 0
 
 rm -f p.*json
 adopt "a program that handles SIGTERM" mpi 2 "$wtime" profile -o p.json ./ending survives
-check "  gets a whole profile" holds p.json .complete
+check "  gets a whole profile, and nothing else" eval 'holds p.json .complete && test "$(echo p.*json)" = p.json'
 
 cat >init.c <<'END'
 #include <mpi.h>
@@ -77,9 +77,9 @@ profiled 2 --timeline t.json --timeline-events 10 ./ending regions
 check "regions are reduced across ranks, with their MPI time" holds p.json '
     (.regions | map([.depth, .ranks])) == [[0, 2], [1, 1], [1, 2], [1, 1]] and
     .regions[3].rank_max_s >= 0.019 and .regions[3].max_rank == 1 and
-    (.regions[2].mpi_s - .calls[0].time_s | fabs) < 1e-8 and .regions[0].mpi_s == .regions[2].mpi_s'
+    (.regions[2].mpi_s - (.calls[] | select(.name == "MPI_Barrier") | .time_s) | fabs) < 1e-8 and .regions[0].mpi_s == .regions[2].mpi_s'
 check "a full timeline says what it left out" holds t.json '
-    .left_out == 6 and ([.traceEvents[] | select(.ph == "X")] | length) == 20 and
+    .left_out == 8 and ([.traceEvents[] | select(.ph == "X")] | length) == 20 and
     any(.traceEvents[]; .cat == "region" and (.name | endswith("</script>\n\\xff")))'
 compile_mpi -o static "$here/ending.c" "$libs/libwtime.a"
 profiled 2 ./static regions

@@ -11,9 +11,9 @@ profiled() {
     run mpi $ranks "$wtime" profile -o p.json "$@"
 }
 
-# calls_are "NAME COUNT BYTES, ...": in p.json, these calls and no others.
+# calls_are "NAME COUNT BYTES, ...": in p.json, these calls and no others but MPI_Finalize.
 calls_are() {
-    got=$(jq -r '[.calls[] | "\(.name[4:]) \(.count) \(.bytes)"] | sort | join(", ")' p.json)
+    got=$(jq -r '[.calls[] | select(.name != "MPI_Finalize") | "\(.name[4:]) \(.count) \(.bytes)"] | sort | join(", ")' p.json)
     echo "got $got"
     test "$got" = "$(echo $1)"
 }

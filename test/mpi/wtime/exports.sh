@@ -14,7 +14,7 @@ check "libwtime exports the listed names and no others" \
 strength=W
 test "$names" != "plain functions" || strength=T
 for library in "-D $libs/libwtime.so" "$libs/libwtime.a"; do
-    $NM $library 2>/dev/null | awk '$2 ~ /[TW]/ && /MPI_/ { print $2, $3 }' | sort -k 2 >out
+    $NM $library 2>/dev/null | awk '$2 ~ /^[TW]$/ && /MPI_/ { print $2, $3 }' | sort -k 2 >out
     check "${library##*/}: the PMPI_ names are strong, the MPI_ names $names" \
         test "$(echo $(cat out))" = "$strength MPI_Wtick $strength MPI_Wtime T PMPI_Wtick T PMPI_Wtime"
 done
@@ -27,7 +27,7 @@ check "libwtime cannot sleep, start a thread or exit" test ! -s out
 
 for library in libwtime_mpi libwtime_run libwtime_global libwtime_profile; do
     if test -f "$libs/$library.so"; then
-        exports $library | grep -v -E '^(wtime_|MPI_[A-Z][a-z]|mpi_.*_$|PMPI_Wtime$|execv|posix_spawn|system$|popen$)' >out
+        exports $library | grep -v -E '^(wtime_|MPI_[A-Z][a-z]|mpi_.*_$|PMPI_Wtime$|execv|posix_spawn|system$|popen$|sigaction$|(__sysv_)?signal$)' >out
         check "$library exports only wtime's and MPI's names, and the ways to start a program" test ! -s out
     fi
 done

@@ -1,0 +1,12 @@
+/* The neighbours of a rank in a communicator with a topology. */
+#ifndef MPI_INTERPOSE_TOPOLOGY_H
+#define MPI_INTERPOSE_TOPOLOGY_H
+
+#include <mpi.h>
+#include <stdbool.h>
+
+/* Once for each edge. False without memory. */
+typedef void (*topology_visitor)(void *context, int rank, bool is_source);
+bool topology_visit(MPI_Comm comm, int own_rank, topology_visitor visit, void *context);
+
+#endif

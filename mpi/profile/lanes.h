@@ -1,0 +1,57 @@
+/* This rank's lanes to its peers, and posting on any lane. Where threads may be in MPI at once, the
+ * caller holds the lock in matching.h. */
+#ifndef MPI_PROFILE_LANES_H
+#define MPI_PROFILE_LANES_H
+
+#include "mpi/profile/snapshots.h"
+
+struct profile_pair {
+    struct cause_lane lanes[CAUSE_LASTING_CLASSES][2];
+};
+
+/* By rank; an item is null until that peer is first met. */
+extern OPAL_HIDDEN struct profile_pair **profile_pairs;
+extern OPAL_HIDDEN unsigned profile_pair_count;
+
+void profile_lanes_begin(int ranks);
+struct profile_pair *profile_lanes_meet(int peer);
+
+/* Null if the peer is none of the job's ranks, and without memory. */
+OPAL_INLINE struct cause_lane *profile_lane_to(int peer, uint32_t class,
+                                               enum cause_direction direction)
+{
+    if (OPAL_UNLIKELY((unsigned)peer >= profile_pair_count)) {
+        return NULL;
+    }
+    struct profile_pair *pair = profile_pairs[peer];
+    pair = OPAL_LIKELY(pair != NULL) ? pair : profile_lanes_meet(peer);
+    return OPAL_LIKELY(pair != NULL) ? &pair->lanes[class][direction] : NULL;
+}
+
+/* Takes note of a time at which the lane's present operation came nearer. */
+OPAL_INLINE void profile_lane_touch(struct cause_lane *lane, int64_t at_ns,
+                                    const struct profile_thread *thread)
+{
+    if (OPAL_UNLIKELY(at_ns >= lane->due_ns)) {
+        profile_snapshots_post(lane, at_ns, thread->index);
+    }
+    /* A receive from any source is posted when it completes, at the time when it began. */
+    lane->last_ns = OPAL_MAX(lane->last_ns, at_ns);
+}
+
+/* Returns the operation's number. */
+OPAL_INLINE uint32_t profile_lane_post(struct cause_lane *lane, int64_t at_ns,
+                                       const struct profile_thread *thread)
+{
+    lane->number++;
+    profile_lane_touch(lane, at_ns, thread);
+    return lane->number;
+}
+
+/* The call in progress cannot end without this operation. */
+void profile_need(struct profile_thread *thread, uint64_t lane, uint32_t number);
+
+/* The last number of each lane that has been used. False without memory. */
+bool profile_lanes_list_totals(cause_need_list *totals);
+
+#endif

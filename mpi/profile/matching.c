@@ -1,0 +1,109 @@
+#include "mpi/profile/matching.h"
+
+atomic_flag profile_matching_lock = ATOMIC_FLAG_INIT;
+
+static MPI_Comm made_comm(const struct event *event)
+{
+    return ARGUMENT_HANDLE_AT(Comm, MPI_Comm, event->made, 0);
+}
+
+/* A collective of the team's, which may make something with a team of its own. */
+static void match_team(struct profile_matching matching, const struct event *event,
+                       const struct profile_team *team)
+{
+    /* Making a persistent collective is itself a blocking one. */
+    matching.form = event->form == EVENT_PERSISTENT ? EVENT_BLOCKING : event->form;
+    profile_match_lane(matching, team != NULL ? team->lane : NULL);
+    const struct profile_birth birth =
+        team != NULL ? profile_birth_in(team->lane, event->start_ns) : (struct profile_birth){0};
+    const argument_word made = (argument_word)event->made.items;
+    if (event->made_kind == EVENT_COMM) {
+        profile_team_expect(made_comm(event), birth);
+    } else if (event->made_kind != EVENT_NO_OBJECT) {
+        profile_team_set_object(event->made_kind == EVENT_FILE
+                                    ? argument_file_at(event->made.binding, made)
+                                    : argument_window_at(event->made.binding, made),
+                                team != NULL ? profile_team_make(birth, team->weight) : NULL);
+    } else if (event->form == EVENT_PERSISTENT) {
+        /* Ranks may start their persistent collectives in different orders. */
+        struct profile_team *own = team != NULL ? profile_team_make(birth, team->weight) : NULL;
+        matching.request->team = own;
+        matching.form = EVENT_PERSISTENT;
+        profile_match_lane(matching, own != NULL ? own->lane : NULL);
+    }
+}
+
+static void match_neighbors(struct profile_matching matching, struct comm *comm)
+{
+    const profile_lane_list *lanes = profile_team_neighbors(comm);
+    if (lanes == NULL) {
+        profile_match_lane(matching, NULL);
+        return;
+    }
+    for (size_t i = 0; i < lanes->count; i++) {
+        profile_match_lane(matching, lanes->items[i]);
+    }
+}
+
+static void match_again(struct profile_matching matching, const struct profile_team *team)
+{
+    if (team == NULL) {
+        profile_match_lane(matching, NULL);
+    } else if (matching.wants_needs) {
+        profile_need(matching.thread, team->lane->key, team->lane->number);
+    }
+}
+
+static void match_partitions(struct profile_matching matching, const struct event *event)
+{
+    if (event->send.exists || event->receive.exists) {
+        profile_request_set_partitioned(matching.request, comm_of(event->memo, event->comm),
+                                        event->send.exists ? event->send : event->receive,
+                                        event->send.exists ? CAUSE_SEND : CAUSE_RECEIVE,
+                                        event->start_ns);
+    }
+}
+
+int64_t profile_match_rest(struct profile_matching matching, struct event copy, bool is_counted)
+{
+    const struct event *event = &copy;
+    struct profile_thread *thread = matching.thread;
+    switch (event->partners) {
+    case EVENT_MEMBERS:
+        match_team(matching, event, profile_team_of(comm_of(event->memo, event->comm)));
+        break;
+    case EVENT_NEW_MEMBERS:
+        if (made_comm(event) != MPI_COMM_NULL) {
+            match_team(matching, event, profile_team_of_members(comm_of(NULL, made_comm(event))));
+        }
+        break;
+    case EVENT_NEIGHBORS:
+        match_neighbors(matching, comm_of(event->memo, event->comm));
+        break;
+    case EVENT_SHARERS:
+        match_team(matching, event, profile_team_of_object(event->object));
+        if (event->closes_object) {
+            profile_team_set_object(event->object, NULL);
+        }
+        break;
+    case EVENT_SHARERS_AGAIN:
+        match_again(matching, profile_team_of_object(event->object));
+        break;
+    case EVENT_PARTITIONED:
+        match_partitions(matching, event);
+        break;
+    case EVENT_STARTS:
+        return profile_requests_start(thread, event->requests, event->start_ns,
+                                      is_counted ? &thread->peers : NULL);
+    case EVENT_READIES:
+        profile_requests_ready(thread, event->start_ns);
+        break;
+    case EVENT_CANCELS:
+        profile_requests_cancel(thread,
+                                ARGUMENT_HANDLE_AT(Request, MPI_Request, event->requests, 0));
+        break;
+    default:
+        profile_match_lane(matching, NULL);
+    }
+    return event->bytes;
+}

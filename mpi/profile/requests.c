@@ -1,0 +1,262 @@
+#include "mpi/profile/requests.h"
+
+#include "mpi/interpose/statuses.h"
+#include "mpi/profile/process.h"
+
+/* The first word of an entry's key. With threads, a handle may be given out again before the thread
+ * that completed it has looked it up. An unmatched request is then put aside for that thread. */
+enum shelf {
+    CURRENT,
+    PUT_ASIDE,
+};
+
+struct opal_map profile_requests;
+_Atomic int profile_unmatched_requests;
+
+#define EACH_TICKET(ticket, request)                                                               \
+    for (struct profile_ticket *ticket = (request)->first.lane != NULL ? &(request)->first : NULL; \
+         ticket != NULL; ticket = next_ticket(request, ticket))
+
+static struct profile_ticket *next_ticket(const struct profile_request *request,
+                                          struct profile_ticket *ticket)
+{
+    const size_t index = ticket == &request->first ? 0 : (size_t)(ticket - request->more.items) + 1;
+    return index < request->more.count ? &request->more.items[index] : NULL;
+}
+
+static void set_unmatched(struct profile_request *request, bool is_unmatched)
+{
+    OPAL_ADD(profile_unmatched_requests, is_unmatched - request->is_unmatched);
+    request->is_unmatched = is_unmatched;
+}
+
+static struct profile_request *entry_for(enum shelf shelf, uint64_t handle)
+{
+    struct profile_request *request = opal_map_find(&profile_requests, shelf, handle);
+    return request != NULL ? request
+                           : opal_map_add(&profile_requests, shelf, handle, sizeof *request, NULL);
+}
+
+/* The entry of the first handle becomes that of the second, and the other way round. */
+static void swap_entries(uint64_t handle, enum shelf other_shelf, uint64_t other_handle)
+{
+    if (entry_for(other_shelf, other_handle) != NULL) {
+        struct opal_map_slot *one = opal_map_slot(&profile_requests, CURRENT, handle);
+        struct opal_map_slot *other = opal_map_slot(&profile_requests, other_shelf, other_handle);
+        void *value = one->value;
+        one->value = other->value;
+        other->value = value;
+    }
+}
+
+OPAL_NOINLINE struct profile_request *profile_request_clear(uint64_t handle)
+{
+    struct profile_request *request = entry_for(CURRENT, handle);
+    if (request != NULL && request->is_unmatched) {
+        swap_entries(handle, PUT_ASIDE, handle);
+        request = entry_for(CURRENT, handle);
+    }
+    if (request != NULL && request->is_special) {
+        set_unmatched(request, false);
+        if (request->wild_comm != NULL) {
+            comm_let_go(request->wild_comm);
+        }
+        profile_team_free(request->team);
+        cause_list_free(&request->more.any);
+        *request = (struct profile_request){0};
+    }
+    return request;
+}
+
+void profile_request_add_more(struct profile_request *request, struct profile_ticket ticket)
+{
+    request->is_special = true;
+    request->is_unknown |= !CAUSE_ADD(request->more, &ticket);
+}
+
+void profile_request_set_persistent(struct profile_request *request, int64_t bytes, int peer)
+{
+    request->is_special = request->is_persistent = true;
+    request->bytes = bytes;
+    request->peer = peer;
+}
+
+void profile_request_set_wild(struct profile_request *request, struct comm *comm, int64_t posted_ns)
+{
+    /* The team is made now, while the communicator is sure to exist. */
+    if (profile_team_of(comm) == NULL) {
+        request->is_unknown = true;
+        return;
+    }
+    comm_hold(comm);
+    request->is_special = true;
+    request->wild_comm = comm;
+    request->posted_ns = posted_ns;
+    set_unmatched(request, !request->is_persistent);
+}
+
+/* Partitioned requests match in the order in which they were made, and each pair has a lane. */
+void profile_request_set_partitioned(struct profile_request *request, struct comm *comm,
+                                     struct event_message message, enum cause_direction direction,
+                                     int64_t at_ns)
+{
+    static struct opal_map made_so_far;
+    const struct cause_lane *plain = profile_lane_of(comm, message, direction);
+    const uint64_t envelope =
+        plain != NULL ? opal_hash_mix(profile_team_of(comm)->salt, (uint64_t)message.tag << 32) : 0;
+    uint64_t *count = plain != NULL ? opal_map_find(&made_so_far, plain->key, envelope) : NULL;
+    if (plain == NULL || (count == NULL && (count = opal_map_add(&made_so_far, plain->key, envelope,
+                                                                 sizeof *count, NULL)) == NULL)) {
+        request->is_unknown = true;
+        return;
+    }
+    const uint32_t class =
+        (uint32_t)((envelope + ++*count) % ((1U << CAUSE_CLASS_BITS) - CAUSE_LASTING_CLASSES));
+    request->own_lane = (struct cause_lane){
+        .key = cause_peer_key(cause_peer_of(plain->key), CAUSE_LASTING_CLASSES + class, direction),
+        .last_ns = at_ns};
+    request->is_partitioned = true;
+    profile_request_add(request, &request->own_lane);
+}
+
+static void match(struct profile_thread *thread, struct profile_request *request,
+                  struct event_message message)
+{
+    struct cause_lane *lane =
+        message.exists ? profile_lane_of(request->wild_comm, message, CAUSE_RECEIVE) : NULL;
+    set_unmatched(request, false);
+    if (lane != NULL) {
+        profile_lane_post(lane, request->posted_ns, thread);
+        profile_request_add(request, lane);
+    } else {
+        request->is_unknown = true;
+    }
+}
+
+static struct profile_request *find_completed(uint64_t handle, int64_t start_ns)
+{
+    struct profile_request *request = opal_map_find(&profile_requests, CURRENT, handle);
+    if (OPAL_UNLIKELY(request != NULL && profile.is_shared && request->made_ns > start_ns)) {
+        struct profile_request *aside = opal_map_find(&profile_requests, PUT_ASIDE, handle);
+        return aside != NULL && aside->is_unmatched ? aside : NULL;
+    }
+    return request;
+}
+
+OPAL_NOINLINE void profile_requests_complete(struct profile_thread *thread,
+                                             const struct profile_completion *completion)
+{
+    const struct argument_array indices = completion->indices;
+    for (int i = 0; i < completion->count; i++) {
+        const int index = indices.items != NULL
+                              ? argument_int_at(indices, i) - binding_is_fortran(indices.binding)
+                              : i;
+        const bool is_known = index >= 0 && (size_t)index < thread->requests.count;
+        if (is_known && thread->requests.items[index] == (uintptr_t)MPI_REQUEST_NULL) {
+            continue;
+        }
+        struct profile_request *request =
+            is_known ? find_completed(thread->requests.items[index], completion->start_ns) : NULL;
+        if (request != NULL && request->is_unmatched) {
+            match(thread, request,
+                  completion->statuses != 0
+                      ? status_message(completion->binding, completion->statuses, i)
+                      : (struct event_message){0});
+        }
+        if (!completion->wants_needs) {
+            continue;
+        }
+        thread->has_unknown_needs |= request == NULL || request->is_unknown;
+        if (request != NULL) {
+            EACH_TICKET (ticket, request) {
+                if (ticket->number != 0) {
+                    profile_need(thread, ticket->key, ticket->number);
+                }
+            }
+        }
+    }
+}
+
+static bool is_partitioned_send(const struct profile_request *request)
+{
+    return request->is_partitioned && cause_direction_of(request->own_lane.key) == CAUSE_SEND;
+}
+
+static void start(const struct profile_thread *thread, struct profile_request *request,
+                  int64_t at_ns)
+{
+    if (request->wild_comm != NULL) {
+        request->first.lane = NULL;
+        request->is_unknown = false;
+        request->posted_ns = at_ns;
+        set_unmatched(request, true);
+    }
+    EACH_TICKET (ticket, request) {
+        /* Nothing of a partitioned send can arrive until a partition is ready. */
+        ticket->number = is_partitioned_send(request)
+                             ? ++ticket->lane->number
+                             : profile_lane_post(ticket->lane, at_ns, thread);
+    }
+}
+
+int64_t profile_requests_start(struct profile_thread *thread, struct argument_array now,
+                               int64_t at_ns, struct profile_peers *peers)
+{
+    int64_t bytes = -1;
+    struct profile_peer *last = NULL;
+    for (size_t i = 0; i < thread->requests.count; i++) {
+        const uint64_t handle = thread->requests.items[i];
+        struct profile_request *request = opal_map_find(&profile_requests, CURRENT, handle);
+        if (request == NULL || !request->is_persistent) {
+            continue;
+        }
+        /* Open MPI may swap a request for a new one as it starts it. */
+        if (profile_request_handle(now, (int)i) != handle) {
+            swap_entries(handle, CURRENT, profile_request_handle(now, (int)i));
+        }
+        start(thread, request, at_ns);
+        if (request->bytes >= 0) {
+            bytes = OPAL_MAX(bytes, 0) + request->bytes;
+        }
+        if (request->peer >= 0 && peers != NULL) {
+            profile_peers_add(peers, &last, request->peer, request->bytes);
+        }
+    }
+    return bytes;
+}
+
+static struct profile_request *only_request(const struct profile_thread *thread)
+{
+    return thread->requests.count == 1
+               ? opal_map_find(&profile_requests, CURRENT, thread->requests.items[0])
+               : NULL;
+}
+
+void profile_requests_ready(const struct profile_thread *thread, int64_t at_ns)
+{
+    struct profile_request *request = only_request(thread);
+    if (request != NULL && is_partitioned_send(request)) {
+        profile_lane_touch(&request->own_lane, at_ns, thread);
+    }
+}
+
+/* A cancelled operation gives its number back. One that cannot be cancelled at once has matched. */
+void profile_requests_cancel(const struct profile_thread *thread, MPI_Request handle)
+{
+    struct profile_request *request = only_request(thread);
+    MPI_Status status;
+    int is_done = 0;
+    int is_cancelled = 0;
+    if (request == NULL || request->is_unknown || request->is_partitioned ||
+        (request->first.lane != NULL && cause_is_team(request->first.key)) ||
+        PMPI_Request_get_status(handle, &is_done, &status) != MPI_SUCCESS || !is_done ||
+        PMPI_Test_cancelled(&status, &is_cancelled) != MPI_SUCCESS || !is_cancelled) {
+        return;
+    }
+    set_unmatched(request, false);
+    EACH_TICKET (ticket, request) {
+        /* It may be cancelled twice. */
+        ticket->lane->number -= ticket->number != 0;
+        ticket->number = 0;
+    }
+}

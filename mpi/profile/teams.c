@@ -1,0 +1,209 @@
+#include "mpi/profile/teams.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <stdlib.h>
+
+#include "mpi/interpose/topology.h"
+#include "mpi/profile/lanes.h"
+#include "mpi/profile/spin.h"
+
+enum {
+    /* Members that stand for a group. Asking for all would be quadratic in Open MPI. */
+    SAMPLED_MEMBERS = 16,
+};
+
+static atomic_flag list_lock = ATOMIC_FLAG_INIT;
+static struct profile_team *living;
+static uint64_t sums_of_freed[CAUSE_TEAM_SUMS];
+
+/* Handles are reused, so these grow only with the number that are in use at once. */
+static struct opal_map births_by_comm;
+static struct opal_map teams_by_object;
+static struct opal_map teams_by_members;
+
+struct profile_team *profile_team_make(struct profile_birth birth, int64_t weight)
+{
+    const int saved_errno = errno;
+    struct profile_team *team = calloc(1, sizeof *team);
+    errno = saved_errno;
+    if (team == NULL) {
+        return NULL;
+    }
+    team->own_lane = (struct cause_lane){.key = cause_team_key(birth.seed), .last_ns = birth.at_ns};
+    team->lane = &team->own_lane;
+    team->salt = (uint32_t)(birth.seed >> 40);
+    team->weight = weight;
+    spin_lock(&list_lock);
+    team->next = living;
+    team->link = &living;
+    if (living != NULL) {
+        living->link = &team->next;
+    }
+    living = team;
+    spin_unlock(&list_lock);
+    return team;
+}
+
+void profile_team_free(struct profile_team *team)
+{
+    if (team == NULL) {
+        return;
+    }
+    spin_lock(&list_lock);
+    cause_add_team(sums_of_freed, &team->own_lane, team->weight);
+    *team->link = team->next;
+    if (team->next != NULL) {
+        team->next->link = team->link;
+    }
+    spin_unlock(&list_lock);
+    cause_list_free(&team->neighbors.any);
+    free(team);
+}
+
+void profile_teams_add_up(uint64_t sums[CAUSE_TEAM_SUMS])
+{
+    spin_lock(&list_lock);
+    memcpy(sums, sums_of_freed, sizeof sums_of_freed);
+    for (const struct profile_team *team = living; team != NULL; team = team->next) {
+        cause_add_team(sums, &team->own_lane, team->weight);
+    }
+    spin_unlock(&list_lock);
+}
+
+void profile_team_forget_comm(struct comm *comm)
+{
+    profile_team_free(comm->tool_state);
+}
+
+/* What all the members of a communicator can tell of it alike. */
+struct identity {
+    uint64_t hash;
+    int64_t weight;
+};
+
+/* The first member is always among those that are sampled. */
+static uint64_t hash_group(MPI_Group group, int size, int samples, int *first)
+{
+    uint64_t hash = (uint64_t)size;
+    samples = OPAL_MIN(samples, size);
+    for (int i = samples - 1; i >= 0; i--) {
+        *first =
+            comm_world_rank_in(group, (int)((int64_t)i * (size - 1) / OPAL_MAX(samples - 1, 1)));
+        hash = opal_hash_mix(hash + 1, (uint64_t)*first);
+    }
+    return hash;
+}
+
+static struct identity identify(const struct comm *comm, int samples)
+{
+    int first = 0;
+    int remote_first = INT_MAX;
+    int members = comm->size;
+    uint64_t hash = 0;
+    if (comm->is_inter) {
+        MPI_Group local = MPI_GROUP_NULL;
+        PMPI_Comm_group(comm->handle, &local);
+        hash = hash_group(local, comm->size, samples, &first) +
+               hash_group(comm->peer_group, comm->peers, samples, &remote_first);
+        PMPI_Group_free(&local);
+        members += comm->peers;
+    } else {
+        hash = hash_group(comm->peer_group, comm->size, samples, &first);
+    }
+    return (struct identity){.hash = hash,
+                             .weight = comm->rank == 0 && first < remote_first ? 1 - members : 1};
+}
+
+/* The place for a pointer to a team. */
+static struct profile_team **slot_in(struct opal_map *map, uint64_t first, uint64_t second)
+{
+    struct profile_team **slot = opal_map_find(map, first, second);
+    return slot != NULL ? slot : opal_map_add(map, first, second, sizeof(void *), NULL);
+}
+
+struct profile_team *profile_team_of_members(struct comm *comm)
+{
+    if (comm->holders == 0) {
+        return NULL;
+    }
+    const struct identity identity = identify(comm, SAMPLED_MEMBERS);
+    struct profile_team **slot = slot_in(&teams_by_members, 0, identity.hash);
+    if (slot != NULL && *slot == NULL) {
+        *slot = profile_team_make((struct profile_birth){.seed = identity.hash}, identity.weight);
+    }
+    return slot != NULL ? *slot : NULL;
+}
+
+void profile_team_expect(MPI_Comm handle, struct profile_birth birth)
+{
+    struct profile_birth *kept = opal_map_find(&births_by_comm, 0, (uintptr_t)handle);
+    kept = kept != NULL ? kept
+                        : opal_map_add(&births_by_comm, 0, (uintptr_t)handle, sizeof *kept, NULL);
+    if (kept != NULL) {
+        *kept = birth;
+    }
+}
+
+OPAL_COLD struct profile_team *profile_team_meet(struct comm *comm)
+{
+    struct profile_birth *birth = opal_map_find(&births_by_comm, 0, (uintptr_t)comm->handle);
+    if (birth != NULL && birth->seed != 0 && comm->holders > 0) {
+        /* One call may make several communicators, whose first members differ. */
+        const struct identity identity = identify(comm, 1);
+        birth->seed = opal_hash_mix(birth->seed, identity.hash);
+        comm->tool_state = profile_team_make(*birth, identity.weight);
+        birth->seed = 0;
+        return comm->tool_state;
+    }
+    const struct profile_team *common = profile_team_of_members(comm);
+    struct profile_team *team =
+        common != NULL ? profile_team_make((struct profile_birth){0}, common->weight) : NULL;
+    if (team != NULL) {
+        team->lane = common->lane;
+        team->salt = common->salt;
+    }
+    return comm->tool_state = team;
+}
+
+struct profile_team *profile_team_of_object(struct argument_object object)
+{
+    struct profile_team **slot = opal_map_find(&teams_by_object, object.kind, object.handle);
+    return slot != NULL ? *slot : NULL;
+}
+
+void profile_team_set_object(struct argument_object object, struct profile_team *team)
+{
+    struct profile_team **slot = slot_in(&teams_by_object, object.kind, object.handle);
+    profile_team_free(slot != NULL ? *slot : team);
+    if (slot != NULL) {
+        *slot = team;
+    }
+}
+
+struct neighbor_search {
+    struct comm *comm;
+    profile_lane_list *lanes;
+    bool is_whole;
+};
+
+static void add_neighbor(void *context, int rank, bool is_source)
+{
+    struct neighbor_search *search = context;
+    struct cause_lane *lane =
+        profile_lane_to(comm_world_rank(search->comm, rank), CAUSE_NEIGHBOR_CLASS,
+                        is_source ? CAUSE_RECEIVE : CAUSE_SEND);
+    search->is_whole &= cause_list_add(&search->lanes->any, &lane, sizeof(void *));
+}
+
+const profile_lane_list *profile_team_neighbors(struct comm *comm)
+{
+    struct profile_team *team = profile_team_of(comm);
+    if (team != NULL && !team->knows_neighbors) {
+        struct neighbor_search search = {.comm = comm, .lanes = &team->neighbors, .is_whole = true};
+        team->neighbors.count = 0;
+        team->knows_neighbors =
+            topology_visit(comm->handle, comm->rank, add_neighbor, &search) && search.is_whole;
+    }
+    return team != NULL && team->knows_neighbors ? &team->neighbors : NULL;
+}

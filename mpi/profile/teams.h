@@ -1,0 +1,66 @@
+/* A team is the ranks that make collectives together: on a communicator, a window or a file. All
+ * its members work out the same key for its lane, without a message, from the lane and the number
+ * of the collective that made it.
+ *
+ * Where threads may be in MPI at once, the caller holds the lock in matching.h. Functions that
+ * return a pointer return null without memory. */
+#ifndef MPI_PROFILE_TEAMS_H
+#define MPI_PROFILE_TEAMS_H
+
+#include "mpi/cause/analysis.h"
+#include "mpi/interpose/comm.h"
+
+typedef CAUSE_LIST_OF(struct cause_lane *) profile_lane_list;
+
+struct profile_team {
+    struct cause_lane *lane; /* own_lane, unless its making was not seen */
+    uint32_t salt;           /* shifts the classes of a communicator's tags */
+    struct cause_lane own_lane;
+    int64_t weight; /* see cause_add_team */
+    bool knows_neighbors;
+    profile_lane_list neighbors; /* an item is null if that one has no lane */
+    struct profile_team *next;
+    struct profile_team **link; /* the pointer to this one */
+};
+
+/* How something came to be. */
+struct profile_birth {
+    uint64_t seed;
+    int64_t at_ns;
+};
+
+static inline struct profile_birth profile_birth_in(const struct cause_lane *lane, int64_t at_ns)
+{
+    return (struct profile_birth){.seed = opal_hash_mix(opal_hash_mix(lane->key, 0), lane->number),
+                                  .at_ns = at_ns};
+}
+
+struct profile_team *profile_team_make(struct profile_birth birth, int64_t weight);
+void profile_team_free(struct profile_team *team); /* which may be null; needs no lock */
+
+/* A new communicator may not be usable yet, so its team is made when it is first used. */
+void profile_team_expect(MPI_Comm handle, struct profile_birth birth);
+struct profile_team *profile_team_meet(struct comm *comm);
+
+OPAL_INLINE struct profile_team *profile_team_of(struct comm *comm)
+{
+    return OPAL_LIKELY(comm->tool_state != NULL) ? comm->tool_state : profile_team_meet(comm);
+}
+
+/* For comms_begin. */
+void profile_team_forget_comm(struct comm *comm);
+
+/* The one team that all communicators of these members have in common. */
+struct profile_team *profile_team_of_members(struct comm *comm);
+
+/* Windows and files. Setting a team frees the one before, and null removes it. */
+struct profile_team *profile_team_of_object(struct argument_object object);
+void profile_team_set_object(struct argument_object object, struct profile_team *team);
+
+/* Those of a communicator with a topology: to send on and to receive on. */
+const profile_lane_list *profile_team_neighbors(struct comm *comm);
+
+/* Of all the teams that there have been. */
+void profile_teams_add_up(uint64_t sums[CAUSE_TEAM_SUMS]);
+
+#endif

@@ -1,0 +1,26 @@
+/* How the shares change over the run, added up over the ranks. */
+#ifndef TOOLS_ANALYSIS_PHASES_H
+#define TOOLS_ANALYSIS_PHASES_H
+
+#include "mpi/cause/analysis.h"
+#include "tools/result/profile.h"
+
+/* Starts zeroed. */
+struct phases {
+    double length_s;
+    struct phase_sums {
+        double counted;
+        double in_mpi;
+        double waiting;
+        double undecided;
+        double most_caused_s;
+        double rank;
+    } sums[CAUSE_PHASES];
+};
+
+/* Takes the rank's own list away. */
+void phases_add(struct phases *phases, struct profile_rank *rank);
+
+void phases_store(const struct phases *phases, struct profile *whole);
+
+#endif

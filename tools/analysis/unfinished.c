@@ -1,0 +1,143 @@
+#include "tools/analysis/unfinished.h"
+
+#include <stdlib.h>
+
+#include "mpi/cause/analysis.h"
+#include "tools/analysis/snapshots.h"
+#include "tools/base/index.h"
+#include "tools/result/result.h"
+
+static double seconds(int64_t ns)
+{
+    return (double)ns * 1e-9;
+}
+
+static bool describe(const struct profile *part, struct cause_rank *rank)
+{
+    rank->log = memory_allocate(1, sizeof *rank->log);
+    rank->site_count = part->sites.count;
+    rank->sites = memory_allocate(part->sites.count, sizeof *rank->sites);
+    rank->region_wait_ns = memory_allocate(part->regions.count, sizeof *rank->region_wait_ns);
+    /* No rank is in MPI for years, and the sums must not overflow. */
+    double left_s = 1e9;
+    for (size_t i = 0; i < part->sites.count; i++) {
+        const struct profile_figures *figures = &part->sites.items[i].figures;
+        const double time_s = fmin(fmax(figures->time_s, 0), left_s);
+        rank->sites[i] = (struct cause_site){.time_ns = (int64_t)(time_s * 1e9),
+                                             .may_wait = figures->undecided_s > 0};
+        left_s -= time_s;
+    }
+    return snapshots_read(part, rank->log, &rank->known_until_ns);
+}
+
+static void add_pair(number_list *pairs, const struct cause_share *share)
+{
+    *LIST_ADD(*pairs) = share->rank;
+    *LIST_ADD(*pairs) = seconds(share->wait_ns);
+}
+
+static void take_shares(struct profile *part, const struct cause_findings *findings)
+{
+    for (size_t i = 0; i < findings->by_cause.capacity; i++) {
+        const struct cause_share *share = findings->by_cause.slots[i].value;
+        if (share != NULL) {
+            add_pair(&part->sites.items[share->site].waited, share);
+        }
+    }
+    for (size_t i = 0; i < findings->by_partner.capacity; i++) {
+        if (findings->by_partner.slots[i].value != NULL) {
+            add_pair(&part->ranks.items->awaited, findings->by_partner.slots[i].value);
+        }
+    }
+}
+
+/* All time in calls that may wait has been undecided so far. */
+static void take_sites(struct profile *part, const struct cause_site *sites)
+{
+    struct index names = {0};
+    LIST_OF(struct profile_figures *) calls = {0};
+    LIST_EACH (call, part->calls) {
+        if (index_add(&names, call->name) == calls.count) {
+            *LIST_ADD(calls) = &call->figures;
+        }
+    }
+    LIST_EACH (site, part->sites) {
+        const struct cause_site *found = &sites[site - part->sites.items];
+        const double decided_s = or_zero(site->figures.undecided_s) - seconds(found->undecided_ns);
+        const size_t call = index_find(&names, or_empty(site->name));
+        site->figures.wait_s = seconds(found->wait_ns);
+        site->figures.undecided_s = seconds(found->undecided_ns);
+        part->ranks.items->wait_s += site->figures.wait_s;
+        part->ranks.items->undecided_s = fmax(part->ranks.items->undecided_s - decided_s, 0);
+        if (call < calls.count) {
+            calls.items[call]->wait_s += site->figures.wait_s;
+            calls.items[call]->undecided_s = fmax(calls.items[call]->undecided_s - decided_s, 0);
+        }
+    }
+    free(calls.items);
+    index_free(&names);
+}
+
+static void take_findings(struct profile *part, const struct cause_rank *analysed)
+{
+    const struct cause_findings *findings = &analysed->findings;
+    struct profile_rank *rank = part->ranks.items;
+    part->waits_analysed = FLAG_YES;
+    rank->snapshots = (double)findings->instants;
+    rank->caused_wait_s = seconds(findings->caused_ns);
+    rank->caused_computing_s = seconds(findings->caused_computing_ns);
+    rank->caused_in_mpi_s = seconds(findings->caused_in_mpi_ns);
+    rank->together_s = seconds(findings->together_ns);
+    rank->alone_s = seconds(findings->alone_ns);
+    rank->alone_from_s = seconds(findings->alone_from_ns);
+    rank->clock_error_s = seconds(findings->clock_error_ns);
+    rank->phases_s = seconds(findings->length_ns);
+    for (const struct cause_phase *phase = findings->phases;
+         phase < findings->phases + CAUSE_PHASES; phase++) {
+        const int64_t numbers[] = {phase->counted, phase->in_mpi, phase->waiting, phase->undecided,
+                                   phase->caused_ns};
+        for (size_t i = 0; i < OPAL_COUNT_OF(numbers); i++) {
+            *LIST_ADD(rank->phases) = (double)numbers[i];
+        }
+    }
+    LIST_EACH (region, part->regions) {
+        region->self_wait_s = seconds(analysed->region_wait_ns[region - part->regions.items]);
+    }
+    take_sites(part, analysed->sites);
+    take_shares(part, findings);
+}
+
+static int lowest_rank_first(const void *left, const void *right)
+{
+    return order_of(((const struct profile *)left)->ranks.items->rank,
+                    ((const struct profile *)right)->ranks.items->rank);
+}
+
+bool unfinished_analyse(profile_list *parts)
+{
+    struct cause_job job = {.size = (int)fmin(fmax(parts->items->size, 1), RESULT_MAX_RANKS),
+                            .ranks = memory_allocate(parts->count, sizeof *job.ranks),
+                            .rank_count = parts->count};
+    bool is_sound = true;
+    LIST_SORT(*parts, lowest_rank_first);
+    for (size_t i = 0; i < parts->count; i++) {
+        is_sound &= describe(&parts->items[i], &job.ranks[i]);
+        record_free_list(&profile_snapshots_record, &parts->items[i].snapshots.any);
+    }
+    if (is_sound && !cause_analyse(&job)) {
+        memory_run_out();
+    }
+    for (size_t i = 0; i < parts->count; i++) {
+        struct cause_rank *rank = &job.ranks[i];
+        if (is_sound) {
+            take_findings(&parts->items[i], rank);
+        }
+        cause_findings_free(&rank->findings);
+        cause_log_free(rank->log);
+        free(rank->log);
+        free(rank->sites);
+        free(rank->region_wait_ns);
+    }
+    free(job.ranks);
+    return is_sound;
+}
