@@ -96,7 +96,7 @@ $(test_mpi_sync_simulation_OBJECTS) $(test_mpi_measure_ranks_OBJECTS) \
 # These run programs of the build machine, so a cross build leaves them out: shell_tests=
 shell_tests = $(all_shell_tests)
 all_shell_tests = \
-    test/mpi/truth/patterns.sh test/mpi/truth/real.sh \
+    test/mpi/truth/patterns.sh test/mpi/truth/real.sh test/mpi/profile/harmless.sh \
     test/mpi/job/joining.sh test/mpi/job/slurm.sh test/docs/examples.sh test/mpi/front/mpis.sh \
     test/mpi/profile/reporting.sh test/install/install.sh test/opal/text/locale.sh \
     test/tools/browser.sh test/tools/report.sh \
@@ -108,7 +108,7 @@ all_shell_tests = \
     test/mpi/wtime/applications.sh test/mpi/wtime/bindings.sh test/mpi/wtime/exports.sh \
     test/mpi/wtime/linking.sh
 # What runs under AddressSanitizer and UBSan.
-sanitized_shell_tests = \
+sanitized_shell_tests = test/mpi/truth/patterns.sh test/mpi/profile/harmless.sh \
     test/mpi/job/joining.sh test/mpi/global/global.sh test/mpi/sync/hosts.sh test/mpi/sync/sync.sh \
     test/mpi/measure/measure.sh test/mpi/profile/counting.sh test/mpi/profile/ending.sh \
     test/mpi/profile/waiting.sh test/mpi/bench/bench.sh test/tools/report.sh test/tools/compare.sh \
@@ -116,12 +116,13 @@ sanitized_shell_tests = \
 
 # What the shell tests compile for themselves.
 EXTRA_DIST += test/mpi/bench/latency.c test/mpi/bench/planted.c test/mpi/cause/made_up.h \
-    test/mpi/front/by_handle.c test/mpi/front/objects.c test/mpi/global/ranks.F90 \
-    test/mpi/global/ranks.c test/mpi/job/stepped.sh test/mpi/job/steps.c \
+    test/mpi/front/by_handle.c test/mpi/front/objects.c test/mpi/global/drifting.c \
+    test/mpi/global/ranks.F90 test/mpi/global/ranks.c test/mpi/job/stepped.sh test/mpi/job/steps.c \
     test/mpi/profile/counting.F90 test/mpi/profile/counting.c test/mpi/profile/counting.py \
-    test/mpi/profile/ending.c test/mpi/profile/limited.c test/mpi/profile/loader.c \
-    test/mpi/profile/profiled.sh test/mpi/profile/scenario.h test/mpi/profile/second_tool.c \
-    test/mpi/profile/standard_names.c test/mpi/profile/waiting.c test/mpi/sync/truth.h \
+    test/mpi/profile/ending.c test/mpi/profile/harmless.c test/mpi/profile/limited.c \
+    test/mpi/profile/loader.c test/mpi/profile/profiled.sh test/mpi/profile/scenario.h \
+    test/mpi/profile/second_tool.c test/mpi/profile/spy.c test/mpi/profile/standard_names.c \
+    test/mpi/profile/waiting.F90 test/mpi/profile/waiting.c test/mpi/sync/truth.h \
     test/mpi/truth/diffusion.c test/mpi/truth/judge.c test/mpi/truth/patterns.c \
     test/mpi/truth/trace.h test/mpi/truth/traced.sh test/mpi/truth/tracer.c \
     test/mpi/wtime/client.c test/mpi/wtime/exports.txt test/mpi/wtime/mock_mpi.c \

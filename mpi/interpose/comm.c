@@ -3,12 +3,24 @@
 #include <pthread.h>
 #include <stdlib.h>
 
+#include "mpi/interpose/wrapped.h"
+#include "opal/base/map.h"
+
 _Atomic uint64_t comm_generation = 1;
 
 static pthread_mutex_t creation_lock = PTHREAD_MUTEX_INITIALIZER;
 static int key = MPI_KEYVAL_INVALID;
 static MPI_Group world_group;
 static struct comm world;
+
+struct seen {
+    bool is_alive;
+    int64_t made_ns;
+    struct comm *comm; /* null until it is used */
+};
+
+static struct opal_map seen_by_handle;
+static bool sees_freeing;
 static void (*_Atomic tell_tool)(struct comm *comm);
 
 void comm_hold(struct comm *comm)
@@ -42,10 +54,39 @@ static int forget(MPI_Comm handle, int attribute_key, void *comm, void *unused)
     return MPI_SUCCESS;
 }
 
+static void set_seen(MPI_Comm handle, bool is_alive, int64_t at_ns)
+{
+    struct comm *earlier = NULL;
+    pthread_mutex_lock(&creation_lock);
+    struct seen *seen = opal_map_find(&seen_by_handle, 0, (uintptr_t)handle);
+    if (seen == NULL && is_alive && sees_freeing) {
+        seen = opal_map_add(&seen_by_handle, 0, (uintptr_t)handle, sizeof *seen, NULL);
+    }
+    if (seen != NULL && (is_alive || seen->made_ns <= at_ns)) {
+        earlier = seen->comm;
+        *seen = (struct seen){.is_alive = is_alive, .made_ns = at_ns};
+    }
+    pthread_mutex_unlock(&creation_lock);
+    if (earlier != NULL) {
+        forget(handle, key, earlier, NULL);
+    }
+}
+
+void comm_was_made(MPI_Comm handle, int64_t at_ns)
+{
+    set_seen(handle, true, at_ns);
+}
+
+void comm_was_freed(MPI_Comm handle, int64_t at_ns)
+{
+    set_seen(handle, false, at_ns);
+}
+
 void comms_begin(const struct job_place *place, void (*on_free)(struct comm *comm))
 {
     PMPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, forget, &key, NULL);
     tell_tool = on_free;
+    sees_freeing = interpose_comes_first("MPI_Comm_free");
     atomic_fetch_add(&comm_generation, 1);
     world_group = place->group;
     world = (struct comm){.handle = MPI_COMM_WORLD,
@@ -80,16 +121,28 @@ static struct comm *describe(MPI_Comm handle)
     }
     comm->has_world_order = comm->peer_group == world_group;
     comm->holders = 1;
-    PMPI_Comm_set_attr(handle, key, comm);
     return comm;
 }
 
-static struct comm *attached_to(MPI_Comm handle)
+static struct comm *find_or_describe(MPI_Comm handle)
 {
-    struct comm *comm = NULL;
-    int found = 0;
-    PMPI_Comm_get_attr(handle, key, &comm, &found);
-    return found ? comm : NULL;
+    struct seen *seen = opal_map_find(&seen_by_handle, 0, (uintptr_t)handle);
+    const bool is_seen = seen != NULL && seen->is_alive;
+    struct comm *comm = is_seen ? seen->comm : NULL;
+    int is_known = comm != NULL;
+    if (!is_seen) {
+        PMPI_Comm_get_attr(handle, key, &comm, &is_known);
+    }
+    if (is_known) {
+        return comm;
+    }
+    comm = describe(handle);
+    if (comm->holders > 0 && is_seen) {
+        seen->comm = comm;
+    } else if (comm->holders > 0) {
+        PMPI_Comm_set_attr(handle, key, comm);
+    }
+    return comm;
 }
 
 struct comm *comm_look_up(struct event_memo *memo, MPI_Comm handle)
@@ -98,11 +151,10 @@ struct comm *comm_look_up(struct event_memo *memo, MPI_Comm handle)
     if (handle == MPI_COMM_NULL) {
         return NULL;
     }
-    struct comm *comm = handle == MPI_COMM_WORLD ? &world : attached_to(handle);
-    if (comm == NULL) {
+    struct comm *comm = &world;
+    if (handle != MPI_COMM_WORLD) {
         pthread_mutex_lock(&creation_lock);
-        comm = attached_to(handle);
-        comm = comm != NULL ? comm : describe(handle);
+        comm = find_or_describe(handle);
         pthread_mutex_unlock(&creation_lock);
     }
     if (memo != NULL && comm->holders > 0) {

@@ -1,4 +1,7 @@
-/* What a tool keeps of a communicator. It hangs on an attribute, and goes with it. */
+/* What a tool keeps of a communicator.
+ *
+ * An attribute costs over a kilobyte in Open MPI. So a communicator whose making was seen is known
+ * by its handle, until its freeing is seen. Only the others hang on attributes. */
 #ifndef MPI_INTERPOSE_COMM_H
 #define MPI_INTERPOSE_COMM_H
 
@@ -26,6 +29,11 @@ extern OPAL_HIDDEN _Atomic uint64_t comm_generation;
 void comms_begin(const struct job_place *place, void (*on_free)(struct comm *comm));
 void comms_end(void);
 
+/* The time is that at which the making ended, or the freeing began: another thread may get the
+ * handle in between. */
+void comm_was_made(MPI_Comm handle, int64_t at_ns);
+void comm_was_freed(MPI_Comm handle, int64_t at_ns);
+
 /* Null for MPI_COMM_NULL. The memo, which remembers the answer, may be null. */
 struct comm *comm_look_up(struct event_memo *memo, MPI_Comm handle);
 
@@ -45,6 +53,9 @@ OPAL_INLINE int comm_world_rank(struct comm *comm, int peer)
 {
     if (comm->has_world_order) {
         return peer;
+    }
+    if (OPAL_UNLIKELY((unsigned)peer >= (unsigned)comm->peers)) {
+        return -1;
     }
     _Atomic int *world_ranks = atomic_load_explicit(&comm->world_ranks, memory_order_acquire);
     const int known = OPAL_LIKELY(world_ranks != NULL) ? OPAL_LOAD(world_ranks[peer]) : 0;

@@ -70,6 +70,7 @@ struct event {
     struct event_message receive;
     struct argument_object object; /* a window or a file */
     bool closes_object;
+    bool frees_comm;
     enum event_object_kind made_kind;
     struct argument_array made;        /* a communicator, a window or a file */
     struct argument_array new_request; /* unless the form is EVENT_BLOCKING */

@@ -41,6 +41,12 @@ OPAL_INLINE void with_sharers(struct event *event, struct argument_object object
 #define closing(event, handle) ((event)->object = (handle), (event)->closes_object = true)
 #define with_sharers_of_closed(event) ((event)->partners = EVENT_SHARERS)
 
+OPAL_INLINE void freeing(struct event *event, struct argument_array comm)
+{
+    event->frees_comm = comm.items != NULL;
+    event->comm = event->frees_comm ? ARGUMENT_HANDLE_AT(Comm, MPI_Comm, comm, 0) : MPI_COMM_NULL;
+}
+
 OPAL_INLINE void making(struct event *event, enum event_object_kind kind,
                         struct argument_array handle)
 {

@@ -54,14 +54,24 @@ static int64_t typed_bytes_at(const struct event *event, struct argument_array c
     return traffic_bytes_of(event, argument_count_at(counts, index), type);
 }
 
-static const struct comm *state_of(const struct event *event, MPI_Comm comm)
+/* What is kept of a communicator can be out of date, if the program has replaced it by PMPI_ calls.
+ * So whatever says which of its arguments may be read comes from MPI. */
+static int ask(int (*question)(MPI_Comm comm, int *answer), MPI_Comm comm)
 {
-    return comm_of(event->memo, comm);
+    int answer = 0;
+    question(comm, &answer);
+    return answer;
 }
 
-static bool is_root(const struct comm *comm, int root)
+static int peers_of(MPI_Comm comm)
 {
-    return root == (comm->is_inter ? MPI_ROOT : comm->rank);
+    return ask(ask(PMPI_Comm_test_inter, comm) ? PMPI_Comm_remote_size : PMPI_Comm_size, comm);
+}
+
+static bool is_root(MPI_Comm comm, int root)
+{
+    return root == MPI_ROOT ||
+           (root == ask(PMPI_Comm_rank, comm) && !ask(PMPI_Comm_test_inter, comm));
 }
 
 void traffic_access(struct event *event, int64_t count, MPI_Datatype type, int target)
@@ -79,7 +89,7 @@ void traffic_send_parts(struct event *event, int parts, int64_t count, MPI_Datat
 
 void traffic_bcast(struct event *event, int64_t count, MPI_Datatype type, int root, MPI_Comm comm)
 {
-    if (is_root(state_of(event, comm), root)) {
+    if (is_root(comm, root)) {
         traffic_data(event, count, type);
     }
 }
@@ -95,7 +105,7 @@ void traffic_reduce(struct event *event, int64_t count, MPI_Datatype type, int r
 void traffic_gather(struct event *event, int64_t sent, MPI_Datatype sent_type, int64_t received,
                     MPI_Datatype received_type, int root, MPI_Comm comm)
 {
-    const bool receives = is_root(state_of(event, comm), root);
+    const bool receives = is_root(comm, root);
     traffic_reduce(event, receives ? received : sent, receives ? received_type : sent_type, root);
 }
 
@@ -103,14 +113,14 @@ void traffic_gatherv(struct event *event, int64_t sent, MPI_Datatype sent_type,
                      struct argument_array received, MPI_Datatype received_type, int root,
                      MPI_Comm comm)
 {
-    const bool receives = root >= 0 && is_root(state_of(event, comm), root);
+    const bool receives = root >= 0 && is_root(comm, root);
     traffic_gather(event, sent, sent_type, receives ? argument_count_at(received, root) : 0,
                    received_type, root, comm);
 }
 
 void traffic_scatter(struct event *event, int64_t count, MPI_Datatype type, int root, MPI_Comm comm)
 {
-    if (is_root(state_of(event, comm), root)) {
+    if (is_root(comm, root)) {
         traffic_alltoall(event, count, type, comm);
     }
 }
@@ -118,7 +128,7 @@ void traffic_scatter(struct event *event, int64_t count, MPI_Datatype type, int 
 void traffic_scatterv(struct event *event, struct argument_array counts, MPI_Datatype type,
                       int root, MPI_Comm comm)
 {
-    if (is_root(state_of(event, comm), root)) {
+    if (is_root(comm, root)) {
         traffic_alltoallv(event, counts, type, comm);
     }
 }
@@ -126,34 +136,35 @@ void traffic_scatterv(struct event *event, struct argument_array counts, MPI_Dat
 void traffic_allgather(struct event *event, int64_t sent, MPI_Datatype sent_type, int64_t received,
                        MPI_Datatype received_type, MPI_Comm comm)
 {
-    const bool is_inter = state_of(event, comm)->is_inter;
+    const bool is_inter = ask(PMPI_Comm_test_inter, comm);
     traffic_data(event, is_inter ? sent : received, is_inter ? sent_type : received_type);
 }
 
 void traffic_allgatherv(struct event *event, int64_t sent, MPI_Datatype sent_type,
                         struct argument_array received, MPI_Datatype received_type, MPI_Comm comm)
 {
-    const struct comm *state = state_of(event, comm);
     traffic_allgather(event, sent, sent_type,
-                      state->is_inter ? 0 : argument_count_at(received, state->rank), received_type,
-                      comm);
+                      ask(PMPI_Comm_test_inter, comm)
+                          ? 0
+                          : argument_count_at(received, ask(PMPI_Comm_rank, comm)),
+                      received_type, comm);
 }
 
 void traffic_alltoall(struct event *event, int64_t count, MPI_Datatype type, MPI_Comm comm)
 {
-    traffic_data(event, count * state_of(event, comm)->peers, type);
+    traffic_data(event, count * peers_of(comm), type);
 }
 
 void traffic_alltoallv(struct event *event, struct argument_array counts, MPI_Datatype type,
                        MPI_Comm comm)
 {
-    traffic_data(event, sum_of(counts, state_of(event, comm)->peers), type);
+    traffic_data(event, sum_of(counts, peers_of(comm)), type);
 }
 
 void traffic_alltoallw(struct event *event, struct argument_array counts,
                        struct argument_array types, MPI_Comm comm)
 {
-    const int peers = state_of(event, comm)->peers;
+    const int peers = peers_of(comm);
     event->bytes = 0;
     for (int i = 0; i < peers; i++) {
         event->bytes += typed_bytes_at(event, counts, types, i);
@@ -163,13 +174,13 @@ void traffic_alltoallw(struct event *event, struct argument_array counts,
 void traffic_reduce_scatter(struct event *event, struct argument_array counts, MPI_Datatype type,
                             MPI_Comm comm)
 {
-    traffic_data(event, sum_of(counts, state_of(event, comm)->size), type);
+    traffic_data(event, sum_of(counts, ask(PMPI_Comm_size, comm)), type);
 }
 
 void traffic_reduce_scatter_block(struct event *event, int64_t count, MPI_Datatype type,
                                   MPI_Comm comm)
 {
-    traffic_data(event, count * state_of(event, comm)->size, type);
+    traffic_data(event, count * ask(PMPI_Comm_size, comm), type);
 }
 
 struct neighbors {
@@ -178,7 +189,7 @@ struct neighbors {
     int count;
 };
 
-static struct neighbors neighbors_of(const struct event *event, MPI_Comm comm)
+static struct neighbors neighbors_of(MPI_Comm comm)
 {
     struct neighbors neighbors = {comm, MPI_UNDEFINED, 0};
     int ignored = 0;
@@ -187,7 +198,7 @@ static struct neighbors neighbors_of(const struct event *event, MPI_Comm comm)
         PMPI_Cartdim_get(comm, &neighbors.count);
         neighbors.count *= 2;
     } else if (neighbors.topology == MPI_GRAPH) {
-        PMPI_Graph_neighbors_count(comm, state_of(event, comm)->rank, &neighbors.count);
+        PMPI_Graph_neighbors_count(comm, ask(PMPI_Comm_rank, comm), &neighbors.count);
     } else if (neighbors.topology == MPI_DIST_GRAPH) {
         PMPI_Dist_graph_neighbors_count(comm, &ignored, &neighbors.count, &ignored);
     }
@@ -205,7 +216,7 @@ static bool exists(const struct neighbors *neighbors, int index)
 }
 
 #define SUM_OVER_NEIGHBORS(bytes_to_i)                                                             \
-    const struct neighbors neighbors = neighbors_of(event, comm);                                  \
+    const struct neighbors neighbors = neighbors_of(comm);                                         \
     event->bytes = 0;                                                                              \
     for (int i = 0; i < neighbors.count; i++) {                                                    \
         event->bytes += exists(&neighbors, i) ? (bytes_to_i) : 0;                                  \

@@ -116,6 +116,9 @@ OPAL_INLINE void tool_succeed(struct tool_call *call)
     if (OPAL_UNLIKELY(call->thread == NULL)) {
         return;
     }
+    if (event->frees_comm) {
+        comm_was_freed(event->comm, event->start_ns);
+    }
     profile_take_partners(call);
     if (event->bytes >= 0 && call->site != NULL) {
         profile_site_add_bytes(call->site, event->bytes);

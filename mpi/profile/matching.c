@@ -68,6 +68,9 @@ int64_t profile_match_rest(struct profile_matching matching, struct event copy, 
 {
     const struct event *event = &copy;
     struct profile_thread *thread = matching.thread;
+    if (event->made_kind == EVENT_COMM && made_comm(event) != MPI_COMM_NULL) {
+        comm_was_made(made_comm(event), event->end_ns);
+    }
     switch (event->partners) {
     case EVENT_MEMBERS:
         match_team(matching, event, profile_team_of(comm_of(event->memo, event->comm)));

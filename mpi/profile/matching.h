@@ -91,6 +91,7 @@ OPAL_INLINE void profile_match_completion(struct profile_matching matching,
         .wants_needs = matching.wants_needs,
         .count = event->done_count,
         .indices = event->done,
+        .now = event->requests,
         .binding = event->statuses.binding,
         .statuses = event->status_count > 0 ? *event->statuses.address : 0};
     profile_requests_complete(matching.thread, &completion);

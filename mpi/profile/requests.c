@@ -143,14 +143,37 @@ static struct profile_request *find_completed(uint64_t handle, int64_t start_ns)
     return request;
 }
 
+static bool has_been_freed(const struct profile_thread *thread, struct argument_array now,
+                           int index)
+{
+    return index >= 0 && (size_t)index < thread->requests.count &&
+           thread->requests.items[index] != profile_request_handle(now, index);
+}
+
+/* Fortran counts from 1, except in the mpi_f08 of MPICH 4.0. */
+static int first_index(const struct profile_thread *thread,
+                       const struct profile_completion *completion)
+{
+    if (!binding_is_fortran(completion->indices.binding)) {
+        return 0;
+    }
+    for (int i = 0; JOB_IS_MPICH && i < completion->count; i++) {
+        const int index = argument_int_at(completion->indices, i);
+        if (has_been_freed(thread, completion->now, index) &&
+            !has_been_freed(thread, completion->now, index - 1)) {
+            return 0;
+        }
+    }
+    return 1;
+}
+
 OPAL_NOINLINE void profile_requests_complete(struct profile_thread *thread,
                                              const struct profile_completion *completion)
 {
     const struct argument_array indices = completion->indices;
+    const int first = indices.items != NULL ? first_index(thread, completion) : 0;
     for (int i = 0; i < completion->count; i++) {
-        const int index = indices.items != NULL
-                              ? argument_int_at(indices, i) - binding_is_fortran(indices.binding)
-                              : i;
+        const int index = indices.items != NULL ? argument_int_at(indices, i) - first : i;
         const bool is_known = index >= 0 && (size_t)index < thread->requests.count;
         if (is_known && thread->requests.items[index] == (uintptr_t)MPI_REQUEST_NULL) {
             continue;

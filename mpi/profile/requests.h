@@ -77,7 +77,7 @@ OPAL_INLINE struct cause_lane *profile_lane_of(struct comm *comm, struct event_m
                                                enum cause_direction direction)
 {
     const struct profile_team *team = profile_team_of(comm);
-    return OPAL_LIKELY(team != NULL && (unsigned)message.rank < (unsigned)comm->peers)
+    return OPAL_LIKELY(team != NULL)
                ? profile_lane_to(comm_world_rank(comm, message.rank),
                                  ((uint32_t)message.tag + team->salt) % CAUSE_TAG_CLASSES,
                                  direction)
@@ -100,6 +100,7 @@ struct profile_completion {
     bool wants_needs;
     int count;
     struct argument_array indices;
+    struct argument_array now; /* the requests */
     enum binding binding;
     argument_word statuses;
 };

@@ -15,8 +15,11 @@ enum {
     RESERVE_NS = 150000,
     SHORTEST_PATIENCE_NS = 30000,
     /* In a window, a rank looks for notes after this many calls in a row, and then at intervals. */
-    EAGER_TRIES = 32,
-    OPEN_INTERVAL_NS = 1000000,
+    EAGER_TRIES = 16,
+    /* The first of those spin briefly in any case: ranks often leave a call together. */
+    BRIEF_TRIES = 2,
+    /* Beyond this, a look has lost its core to another process, which is none of our cost. */
+    LONGEST_LOOK_NS = 10000,
     LONGEST_INTERVAL_NS = 16000000,
     FEWEST_ROUNDS = 4,
     LONGEST_BURST_NS = 200000,
@@ -56,7 +59,8 @@ void sync_keeper_begin(struct sync_keeper *keeper, wtime_sync *sync,
     keeper->window = window_of(0);
     /* The width of a bound is a round trip. */
     keeper->least_patience_ns =
-        OPAL_MIN(OPAL_MAX(4 * greatest[1], SHORTEST_PATIENCE_NS), LARGEST_ALLOWANCE_NS / 2);
+        OPAL_MIN(OPAL_MAX(4 * greatest[1], SHORTEST_PATIENCE_NS), LARGEST_ALLOWANCE_NS / 8);
+    keeper->patience_ns = 2 * keeper->least_patience_ns;
     keeper->allowance_ns = LARGEST_ALLOWANCE_NS;
     keeper->allowed_at_ns = now_ns;
     keeper->is_knocking = false;
@@ -219,12 +223,14 @@ static void take_note(struct sync_keeper *keeper, struct sync_link *link,
     }
 }
 
-/* Takes the notes that have come, and waits until the deadline for more. Returns the time. */
+/* Takes the notes that have come, and waits for more until the deadline, which a neighbour's reply
+ * puts off. Returns the deadline. A knock is left even if there is no time to wait for its answer.
+ */
 static int64_t spin(struct sync_keeper *keeper, int64_t now_ns, int64_t deadline_ns)
 {
     const int64_t last_ns = now_ns + keeper->allowance_ns + LONGEST_BURST_NS;
-    for (;;) {
-        if (now_ns < deadline_ns && !keeper->is_knocking &&
+    for (bool is_first = keeper->tries == 1;; is_first = false) {
+        if ((is_first || now_ns < deadline_ns) && !keeper->is_knocking &&
             is_unserved(keeper, parent_link(keeper))) {
             keeper->knocked_ns = now_ns;
             keeper->is_knocking = send_note(keeper, parent_link(keeper), SYNC_KNOCK, now_ns);
@@ -240,36 +246,44 @@ static int64_t spin(struct sync_keeper *keeper, int64_t now_ns, int64_t deadline
                     OPAL_MAX(deadline_ns, OPAL_MIN(now_ns + keeper->least_patience_ns, last_ns));
             }
         } else if (now_ns >= deadline_ns || !is_open(keeper)) {
-            return now_ns;
+            return deadline_ns;
         } else if (keeper->sync->tree.crowded) {
             sched_yield();
         }
         if (now_ns > OPAL_MAX(deadline_ns, last_ns)) {
-            return now_ns;
+            return deadline_ns;
         }
     }
 }
 
-/* How long to spin on the off chance. It doubles with each try, until the window's burst is had. */
+/* How long to spin on the off chance. After each miss it doubles, and is saved up for. */
 static int64_t take_patience(struct sync_keeper *keeper)
 {
-    const int64_t patience_ns = OPAL_MIN(keeper->patience_ns, keeper->allowance_ns - RESERVE_NS);
-    if (!is_open(keeper) || keeper->tries++ >= EAGER_TRIES ||
-        patience_ns < keeper->least_patience_ns) {
+    if (!is_open(keeper)) {
+        keeper->patience_ns = 2 * keeper->least_patience_ns;
+        return 0;
+    }
+    if (++keeper->tries <= BRIEF_TRIES) {
+        return keeper->allowance_ns >= keeper->least_patience_ns ? keeper->least_patience_ns : 0;
+    }
+    const int64_t patience_ns =
+        OPAL_MIN(keeper->patience_ns, LARGEST_ALLOWANCE_NS - 2 * RESERVE_NS);
+    if (keeper->tries > EAGER_TRIES || patience_ns > keeper->allowance_ns - RESERVE_NS) {
         return 0;
     }
     keeper->patience_ns = 2 * patience_ns;
     return patience_ns;
 }
 
-static int64_t interval_after(const struct sync_keeper *keeper, int64_t age_ns)
+/* Mere looks take at most a third of the allowance. */
+static int64_t interval_after(const struct sync_keeper *keeper, int64_t age_ns, int64_t cost_ns)
 {
-    if (is_open(keeper) && keeper->allowance_ns > 0) {
-        return keeper->tries < EAGER_TRIES ? 0 : OPEN_INTERVAL_NS;
+    if (is_open(keeper) && keeper->tries < EAGER_TRIES && keeper->allowance_ns > 0) {
+        return 0;
     }
-    const int64_t interval_ns =
-        OPAL_MIN(OPAL_MAX(age_ns / 32, OPEN_INTERVAL_NS), LONGEST_INTERVAL_NS);
-    return OPAL_MIN(interval_ns, keeper->window - age_ns);
+    const int64_t wanted_ns = is_open(keeper) ? 0 : OPAL_MIN(age_ns / 32, LONGEST_INTERVAL_NS);
+    return OPAL_MIN(OPAL_MAX(wanted_ns, 3 * OPAL_MIN(cost_ns, LONGEST_LOOK_NS) * RUN_PER_ALLOWANCE),
+                    keeper->window - age_ns);
 }
 
 static void attend(struct sync_keeper *keeper)
@@ -279,24 +293,24 @@ static void attend(struct sync_keeper *keeper)
     if (age_ns >= keeper->window) {
         keeper->window = window_of(age_ns);
         keeper->tries = 0;
-        keeper->patience_ns = keeper->least_patience_ns;
     }
     keeper->allowance_ns =
         OPAL_MIN(keeper->allowance_ns + (start_ns - keeper->allowed_at_ns) / RUN_PER_ALLOWANCE,
                  LARGEST_ALLOWANCE_NS);
     keeper->allowed_at_ns = start_ns;
-    const int64_t spun_ns = spin(keeper, start_ns, start_ns + take_patience(keeper));
+    const int64_t deadline_ns = spin(keeper, start_ns, start_ns + take_patience(keeper));
     if (keeper->round_count > 0) {
         end_burst(keeper);
     }
     if (keeper->has_news) {
-        take_news(keeper, spun_ns);
+        take_news(keeper, opal_system_clock_ns());
     }
     pay_debts(keeper);
-    const int64_t end_ns = opal_system_clock_ns();
-    keeper->allowance_ns -= end_ns - start_ns;
-    OPAL_ADD(keeper->spent_ns, end_ns - start_ns);
-    OPAL_STORE(keeper->due_ns, start_ns + interval_after(keeper, age_ns) - keeper->sync->origin_ns);
+    const int64_t took_ns = opal_system_clock_ns() - start_ns;
+    keeper->allowance_ns -= OPAL_MIN(took_ns, deadline_ns - start_ns + LONGEST_LOOK_NS);
+    OPAL_ADD(keeper->spent_ns, took_ns);
+    OPAL_STORE(keeper->due_ns,
+               start_ns + interval_after(keeper, age_ns, took_ns) - keeper->sync->origin_ns);
 }
 
 OPAL_COLD void sync_keeper_attend(struct sync_keeper *keeper)

@@ -164,7 +164,8 @@ static void weigh_cores(const struct totals *totals, struct finding *finding)
     if (finding->starved < LARGE_SHARE || totals->starved_s < FINDING_NOTABLE_S) {
         finding->starved = 0;
     } else if (!finding->is_starved_alone && rank == NULL &&
-               starved >= share_of_run(totals, totals->caused_computing_s)) {
+               starved >=
+                   fmax(share_of_run(totals, totals->caused_computing_s), finding->cost / 2)) {
         finding->kind = FINDING_TOO_FEW_CORES;
     }
 }

@@ -119,6 +119,10 @@ static void run_program(struct made_up_rank *ranks, const struct trial *trial)
             lane_of(&ranks[1], cause_peer_key(0, step.class, CAUSE_RECEIVE))->number++;
         }
     }
+    /* Or else several ranks would be last at the very same time. */
+    for (int i = 0; i < size; i++) {
+        ranks[i].now_ns += random_below(trial->step_ns);
+    }
     collective(&step, size, false);
 }
 

@@ -64,8 +64,12 @@ for folder in "$lib"/wtime-mpi/*/; do
         check "  a program of sessions alone" is_whole 2
         launch mpi 2 ./staggered "$wtime" run --global ./steps sessions
         check "  and under --global" has_one_clock
-        launch mpi 2 $profile ./steps mixed
-        check "  a session around MPI_Init" is_whole 2
+        if run mpi 2 ./steps mixed; then
+            launch mpi 2 $profile ./steps mixed
+            check "  a session that overlaps MPI_Init" is_whole 2
+        else
+            skip "  a session that overlaps MPI_Init" "this MPI crashes on that by itself"
+        fi
         launch mpi 1 $profile ./steps sessions
         check "  a session of one rank" eval 'test $status -eq 0 && holds p.json .complete'
         if run mpi 2 ./steps afresh; then

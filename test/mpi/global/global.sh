@@ -32,8 +32,11 @@ compile_mpi -o static "$here/ranks.c" "$libs/libwtime.a"
 adopt "a static libwtime in the program" mpi 2 "$wtime" run --global ./static local
 check "  and it says so" grep -q "has a timer linked into it" err
 
-if hosts_up 2; then
+if hosts_up 4; then
     adopt "drifting hosts" on_hosts 2 2 TEST_DRIFT_PPM=450 "$wtime" run --global ./ranks 0
+    compile_mpi -o drifting "$here/drifting.c"
+    adopt "no collective" on_hosts 2 2 TEST_PIN=1 TEST_DRIFT_PPM=450 "$wtime" run --global ./drifting suspend
+    adopt "  and two ranks on each of four hosts" on_hosts 4 8 TEST_DRIFT_PPM=300 "$wtime" run --global ./drifting
 else
     skip "drifting hosts" "$hosts_why"
 fi

@@ -1,7 +1,7 @@
 /* An unmodified program whose last rank is 30 ms late to each of 5 reductions. The argument may be
- * "sessions", for no MPI_Init; "mixed", for a session around it; "afresh", for a session that ends
- * before it; or "callback", for steps inside MPI_Finalize. Rank 0 prints what went wrong, or "steps
- * right"; and "one clock" if the ranks' timers agree, though rank 0 started last. */
+ * "sessions", for no MPI_Init; "mixed", for a session that overlaps it; "afresh", for a session
+ * that ends before it; or "callback", for steps inside MPI_Finalize. Rank 0 prints what went wrong,
+ * or "steps right"; and "one clock" if the ranks' timers agree, though rank 0 started last. */
 #include <mpi.h>
 #include <stdio.h>
 #include <string.h>
