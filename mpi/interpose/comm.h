@@ -51,7 +51,7 @@ int comm_translate(struct comm *comm, int peer);
 /* A peer's rank among all the job's; negative if it has none. */
 OPAL_INLINE int comm_world_rank(struct comm *comm, int peer)
 {
-    if (comm->has_world_order) {
+    if (OPAL_LIKELY(comm->has_world_order)) {
         return peer;
     }
     if (OPAL_UNLIKELY((unsigned)peer >= (unsigned)comm->peers)) {

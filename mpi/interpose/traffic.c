@@ -74,24 +74,10 @@ static bool is_root(MPI_Comm comm, int root)
            (root == ask(PMPI_Comm_rank, comm) && !ask(PMPI_Comm_test_inter, comm));
 }
 
-void traffic_access(struct event *event, int64_t count, MPI_Datatype type, int target)
-{
-    if (target != MPI_PROC_NULL) {
-        traffic_data(event, count, type);
-    }
-}
-
 void traffic_send_parts(struct event *event, int parts, int64_t count, MPI_Datatype type, int to,
                         MPI_Comm comm)
 {
     traffic_send(event, parts * count, type, to, comm);
-}
-
-void traffic_bcast(struct event *event, int64_t count, MPI_Datatype type, int root, MPI_Comm comm)
-{
-    if (is_root(comm, root)) {
-        traffic_data(event, count, type);
-    }
 }
 
 /* On an intercommunicator, the root's whole group passes a negative root and supplies nothing. */

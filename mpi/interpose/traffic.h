@@ -34,11 +34,25 @@ OPAL_INLINE void traffic_send(struct event *event, int64_t count, MPI_Datatype t
     }
 }
 
-void traffic_access(struct event *event, int64_t count, MPI_Datatype type, int target);
+OPAL_INLINE void traffic_access(struct event *event, int64_t count, MPI_Datatype type, int target)
+{
+    if (target != MPI_PROC_NULL) {
+        traffic_data(event, count, type);
+    }
+}
+
+OPAL_INLINE void traffic_bcast(struct event *event, int64_t count, MPI_Datatype type, int root,
+                               MPI_Comm handle)
+{
+    const struct comm *comm = comm_of(event->memo, handle);
+    if (root == (comm->is_inter ? MPI_ROOT : comm->rank)) {
+        traffic_data(event, count, type);
+    }
+}
+
 void traffic_send_parts(struct event *event, int parts, int64_t count, MPI_Datatype type, int to,
                         MPI_Comm comm);
 
-void traffic_bcast(struct event *event, int64_t count, MPI_Datatype type, int root, MPI_Comm comm);
 void traffic_gather(struct event *event, int64_t sent, MPI_Datatype sent_type, int64_t received,
                     MPI_Datatype received_type, int root, MPI_Comm comm);
 void traffic_gatherv(struct event *event, int64_t sent, MPI_Datatype sent_type,

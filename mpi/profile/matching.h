@@ -86,13 +86,15 @@ OPAL_INLINE void profile_match_probe(struct profile_matching matching, const str
 OPAL_INLINE void profile_match_completion(struct profile_matching matching,
                                           const struct event *event)
 {
+    /* Member by member: gcc would otherwise keep the whole event in memory, and clear it in each
+     * call. */
     const struct profile_completion completion = {
         .start_ns = event->start_ns,
         .wants_needs = matching.wants_needs,
         .count = event->done_count,
-        .indices = event->done,
-        .now = event->requests,
-        .binding = event->statuses.binding,
+        .indices = event->done.items,
+        .now = event->requests.items,
+        .binding = event->requests.binding,
         .statuses = event->status_count > 0 ? *event->statuses.address : 0};
     profile_requests_complete(matching.thread, &completion);
 }
@@ -140,7 +142,7 @@ OPAL_INLINE void profile_match(struct profile_thread *thread, struct event *even
         return;
     }
     const bool is_shared = profile.is_shared;
-    if (is_shared) {
+    if (OPAL_UNLIKELY(is_shared)) {
         spin_lock(&profile_matching_lock);
     }
     profile_match_locked((struct profile_matching){.thread = thread,
@@ -148,7 +150,7 @@ OPAL_INLINE void profile_match(struct profile_thread *thread, struct event *even
                                                    .form = event->form,
                                                    .wants_needs = wants_needs},
                          event, is_counted);
-    if (is_shared) {
+    if (OPAL_UNLIKELY(is_shared)) {
         spin_unlock(&profile_matching_lock);
     }
 }

@@ -154,13 +154,15 @@ static bool has_been_freed(const struct profile_thread *thread, struct argument_
 static int first_index(const struct profile_thread *thread,
                        const struct profile_completion *completion)
 {
-    if (!binding_is_fortran(completion->indices.binding)) {
+    const struct argument_array indices = {.items = completion->indices,
+                                           .binding = completion->binding};
+    const struct argument_array now = {.items = completion->now, .binding = completion->binding};
+    if (!binding_is_fortran(completion->binding)) {
         return 0;
     }
     for (int i = 0; JOB_IS_MPICH && i < completion->count; i++) {
-        const int index = argument_int_at(completion->indices, i);
-        if (has_been_freed(thread, completion->now, index) &&
-            !has_been_freed(thread, completion->now, index - 1)) {
+        const int index = argument_int_at(indices, i);
+        if (has_been_freed(thread, now, index) && !has_been_freed(thread, now, index - 1)) {
             return 0;
         }
     }
@@ -170,7 +172,8 @@ static int first_index(const struct profile_thread *thread,
 OPAL_NOINLINE void profile_requests_complete(struct profile_thread *thread,
                                              const struct profile_completion *completion)
 {
-    const struct argument_array indices = completion->indices;
+    const struct argument_array indices = {.items = completion->indices,
+                                           .binding = completion->binding};
     const int first = indices.items != NULL ? first_index(thread, completion) : 0;
     for (int i = 0; i < completion->count; i++) {
         const int index = indices.items != NULL ? argument_int_at(indices, i) - first : i;

@@ -99,8 +99,8 @@ struct profile_completion {
     int64_t start_ns;
     bool wants_needs;
     int count;
-    struct argument_array indices;
-    struct argument_array now; /* the requests */
+    const void *indices; /* null for the first so many */
+    const void *now;     /* the requests */
     enum binding binding;
     argument_word statuses;
 };
