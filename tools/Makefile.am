@@ -8,16 +8,17 @@ libtools_la_SOURCES = tools/analysis/comparison.c tools/analysis/comparison.h \
     tools/analysis/finding_collectives.h tools/analysis/locate.c tools/analysis/locate.h \
     tools/analysis/merge.c tools/analysis/merge.h tools/analysis/pairs.c tools/analysis/pairs.h \
     tools/analysis/phases.c tools/analysis/phases.h tools/analysis/places.c \
-    tools/analysis/places.h tools/analysis/shares.c tools/analysis/shares.h \
-    tools/analysis/snapshots.c tools/analysis/snapshots.h tools/analysis/unfinished.c \
-    tools/analysis/unfinished.h tools/base/index.c tools/base/index.h tools/base/memory.c \
-    tools/base/memory.h tools/command/bench.c tools/command/command.c tools/command/command.h \
-    tools/command/compare.c tools/command/compare_sides.c tools/command/compare_sides.h \
-    tools/command/environment.c tools/command/environment.h tools/command/files.c \
-    tools/command/files.h tools/command/finish.c tools/command/info.c tools/command/info.h \
-    tools/command/info_clocks.c tools/command/info_clocks.h tools/command/launch.c \
-    tools/command/launch.h tools/command/options.c tools/command/options.h tools/command/parts.c \
-    tools/command/parts.h tools/command/preload.h tools/command/process.c tools/command/process.h \
+    tools/analysis/places.h tools/analysis/regions.c tools/analysis/regions.h \
+    tools/analysis/shares.c tools/analysis/shares.h tools/analysis/snapshots.c \
+    tools/analysis/snapshots.h tools/analysis/unfinished.c tools/analysis/unfinished.h \
+    tools/base/index.c tools/base/index.h tools/base/memory.c tools/base/memory.h \
+    tools/command/bench.c tools/command/command.c tools/command/command.h tools/command/compare.c \
+    tools/command/compare_sides.c tools/command/compare_sides.h tools/command/environment.c \
+    tools/command/environment.h tools/command/files.c tools/command/files.h tools/command/finish.c \
+    tools/command/info.c tools/command/info.h tools/command/info_clocks.c \
+    tools/command/info_clocks.h tools/command/launch.c tools/command/launch.h \
+    tools/command/options.c tools/command/options.h tools/command/parts.c tools/command/parts.h \
+    tools/command/preload.h tools/command/process.c tools/command/process.h \
     tools/command/profile.c tools/command/progress.c tools/command/progress.h \
     tools/command/report.c tools/command/run.c tools/command/subcommands.h tools/host/facts.c \
     tools/host/facts.h tools/host/hypervisor.h tools/host/origin.c tools/host/origin.h \

@@ -5,6 +5,7 @@
 #include "mpi/job/limits.h"
 #include "opal/base/arithmetic.h"
 #include "tools/analysis/pairs.h"
+#include "tools/analysis/regions.h"
 #include "tools/analysis/shares.h"
 #include "tools/result/result.h"
 
@@ -203,37 +204,6 @@ static void add_rank(struct merge *merge, const struct profile *part, struct pai
     phases_add(&merge->phases, rank);
 }
 
-static int64_t whole_number(double number)
-{
-    return (int64_t)fmin(fmax(round(number), 0), 0x1p62);
-}
-
-/* The rank's threads are added up first, so that the least and the most are of whole ranks. */
-static void add_regions(struct merge *merge, const struct profile *part)
-{
-    struct opal_region_summary own = {0};
-    LIST_EACH (region, part->regions) {
-        const struct opal_region_line *line = &region->line;
-        const struct opal_region_figures figures = {
-            .count = whole_number(line->count),
-            .total_ns = whole_number(line->total_s * 1e9),
-            .min_ns = whole_number(line->min_s * 1e9),
-            .max_ns = whole_number(line->max_s * 1e9),
-            .user_ns = whole_number(line->user_s * 1e9),
-            .system_ns = whole_number(line->system_s * 1e9),
-            .self_mpi_ns = whole_number(line->self_mpi_s * 1e9),
-            .self_wait_ns =
-                whole_number(fmin(or_zero(region->self_wait_s), or_zero(line->self_mpi_s)) * 1e9),
-        };
-        opal_region_summary_add(&own, (int)fmin(line->depth, WTIME_REGION_MAX_DEPTH), region->name,
-                                &figures);
-    }
-    opal_region_summary_assign(&own, (int)part->ranks.items[0].rank);
-    opal_region_summary_walk(&own, opal_region_summary_add, &merge->regions);
-    merge->regions.failed |= own.failed;
-    opal_region_summary_free(&own);
-}
-
 static void add_part(struct merge *merge, const struct profile *part)
 {
     struct profile *whole = merge->whole;
@@ -251,7 +221,7 @@ static void add_part(struct merge *merge, const struct profile *part)
     }
     add_sites(merge, part, &waited);
     add_rank(merge, part, &waited);
-    add_regions(merge, part);
+    regions_add(&merge->regions, part);
     whole->mismatched_region_ends =
         or_zero(whole->mismatched_region_ends) + or_zero(part->mismatched_region_ends);
 }
@@ -344,30 +314,6 @@ static void store_blames(struct merge *merge)
     opal_map_free(&merge->blames);
 }
 
-static void store_regions(struct merge *merge)
-{
-    const size_t count = opal_region_summary_order(&merge->regions);
-    if (merge->regions.failed) {
-        memory_run_out();
-    }
-    for (size_t i = 0; i < count; i++) {
-        const struct opal_region_row *row = merge->regions.ordered[i];
-        /* Blanks what was not measured. */
-        const double s_per_ns = row->mpi_ns > 0 && merge->whole->waits_analysed == FLAG_YES &&
-                                        profile_covers_all_waiting(merge->whole)
-                                    ? 1e-9
-                                    : NAN;
-        struct profile_region *region =
-            record_append(&profile_region_record, &merge->whole->regions.any);
-        region->name = memory_copy_text(row->name);
-        region->line = opal_region_line_of(row);
-        region->wait_s = (double)row->wait_ns * s_per_ns;
-        region->wait_share = region->wait_s / fmax(region->line.total_s, 1e-9);
-        region->self_wait_s = (double)row->figures.self_wait_ns * s_per_ns;
-    }
-    opal_region_summary_free(&merge->regions);
-}
-
 static bool all_finalized(const struct profile *whole)
 {
     bool finalized = (double)whole->ranks.count == whole->size;
@@ -387,7 +333,7 @@ bool merge_finish(struct merge *merge)
     record_free_list(&profile_record, &merge->unfinished.any);
     phases_store(&merge->phases, whole);
     store_blames(merge);
-    store_regions(merge);
+    regions_store(&merge->regions, whole);
     LIST_SORT(whole->calls, longest_call_first);
     LIST_SORT(whole->sites, longest_site_first);
     LIST_SORT(whole->ranks, lowest_rank_first);
