@@ -16,7 +16,7 @@ enum cause_direction {
 
 enum {
     /* A prime, so that neither consecutive tags nor round ones fall together. */
-    CAUSE_TAG_CLASSES = 7,
+    CAUSE_TAG_CLASSES = 127,
     CAUSE_NEIGHBOR_CLASS = CAUSE_TAG_CLASSES,
     /* Lanes of these classes last the whole run. Each later class is one partitioned request. */
     CAUSE_LASTING_CLASSES,
@@ -28,9 +28,10 @@ enum {
 /* Starts zeroed, but for its key and, if it begins in the middle of the run, last_ns. */
 struct cause_lane {
     uint64_t key;
-    int64_t last_ns; /* of its last post */
-    int64_t due_ns;  /* a post from this time on may be the first after an instant */
-    uint32_t number; /* of its last post; the first is 1 */
+    int64_t last_ns;     /* of its last post */
+    int64_t due_ns;      /* a post from this time on may be the first after an instant */
+    uint32_t number;     /* of its last post; the first is 1 */
+    uint32_t insertions; /* of posts that became known only after later ones */
 };
 
 static inline uint64_t cause_peer_key(int peer, uint32_t class, enum cause_direction direction)

@@ -186,6 +186,21 @@ void cause_log_post(struct cause_log *log, struct cause_lane *lane, int64_t at_n
     lane->due_ns = cause_log_advance(log, at_ns);
 }
 
+void cause_log_insert(struct cause_log *log, uint64_t lane, int64_t at_ns)
+{
+    for (size_t i = log->posts.count; i > 0 && log->posts.items[i - 1].at_ns > at_ns; i--) {
+        log->posts.items[i - 1].number += log->posts.items[i - 1].lane == lane;
+    }
+    size_t first_need = log->needs.count;
+    for (size_t i = log->stays.count; i > 0 && log->stays.items[i - 1].start_ns > at_ns; i--) {
+        const struct cause_stay *stay = &log->stays.items[i - 1];
+        first_need = stay->need_count > 0 ? OPAL_MIN(first_need, stay->first_need) : first_need;
+    }
+    for (size_t i = first_need; i < log->needs.count; i++) {
+        log->needs.items[i].number += log->needs.items[i].lane == lane;
+    }
+}
+
 static int by_lane(const void *left, const void *right)
 {
     const struct cause_need *a = left;

@@ -95,6 +95,9 @@ size_t cause_log_mark_after(const struct cause_log *log, int64_t time_ns);
 /* For a post at or after the lane's due_ns. The lane has its number already, but not its time. */
 void cause_log_post(struct cause_log *log, struct cause_lane *lane, int64_t at_ns, uint32_t thread);
 
+/* A post on this lane has turned out to have come at that time, so later ones move up by one. */
+void cause_log_insert(struct cause_log *log, uint64_t lane, int64_t at_ns);
+
 /* Whether an instant fell in a call. */
 bool cause_log_has_instant(struct cause_log *log, int64_t start_ns, int64_t end_ns);
 

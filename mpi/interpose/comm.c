@@ -15,12 +15,13 @@ static struct comm world;
 
 struct seen {
     bool is_alive;
-    int64_t made_ns;
+    int64_t changed_ns;
     struct comm *comm; /* null until it is used */
 };
 
 static struct opal_map seen_by_handle;
 static bool sees_freeing;
+static int era;
 static void (*_Atomic tell_tool)(struct comm *comm);
 
 void comm_hold(struct comm *comm)
@@ -38,6 +39,8 @@ void comm_let_go(struct comm *comm)
     void (*const tell)(struct comm *) = tell_tool;
     if (tell != NULL) {
         tell(comm);
+    }
+    if (tell != NULL && comm->era == era) {
         PMPI_Group_free(&comm->peer_group);
     }
     free(comm->world_ranks);
@@ -54,7 +57,7 @@ static int forget(MPI_Comm handle, int attribute_key, void *comm, void *unused)
     return MPI_SUCCESS;
 }
 
-static void set_seen(MPI_Comm handle, bool is_alive, int64_t at_ns)
+static void set_seen(MPI_Comm handle, bool is_alive, int64_t at_ns, bool keeps_state)
 {
     struct comm *earlier = NULL;
     pthread_mutex_lock(&creation_lock);
@@ -62,9 +65,11 @@ static void set_seen(MPI_Comm handle, bool is_alive, int64_t at_ns)
     if (seen == NULL && is_alive && sees_freeing) {
         seen = opal_map_add(&seen_by_handle, 0, (uintptr_t)handle, sizeof *seen, NULL);
     }
-    if (seen != NULL && (is_alive || seen->made_ns <= at_ns)) {
-        earlier = seen->comm;
-        *seen = (struct seen){.is_alive = is_alive, .made_ns = at_ns};
+    if (seen != NULL && (is_alive || seen->changed_ns <= at_ns)) {
+        earlier = keeps_state ? NULL : seen->comm;
+        *seen = (struct seen){
+            .is_alive = is_alive, .changed_ns = at_ns, .comm = keeps_state ? seen->comm : NULL};
+        atomic_fetch_add(&comm_generation, keeps_state);
     }
     pthread_mutex_unlock(&creation_lock);
     if (earlier != NULL) {
@@ -74,18 +79,19 @@ static void set_seen(MPI_Comm handle, bool is_alive, int64_t at_ns)
 
 void comm_was_made(MPI_Comm handle, int64_t at_ns)
 {
-    set_seen(handle, true, at_ns);
+    set_seen(handle, true, at_ns, false);
 }
 
-void comm_was_freed(MPI_Comm handle, int64_t at_ns)
+void comm_was_freed(MPI_Comm handle, int64_t at_ns, bool may_be_in_use)
 {
-    set_seen(handle, false, at_ns);
+    set_seen(handle, false, at_ns, may_be_in_use);
 }
 
 void comms_begin(const struct job_place *place, void (*on_free)(struct comm *comm))
 {
     PMPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, forget, &key, NULL);
     tell_tool = on_free;
+    era++;
     sees_freeing = interpose_comes_first("MPI_Comm_free");
     atomic_fetch_add(&comm_generation, 1);
     world_group = place->group;
@@ -121,12 +127,18 @@ static struct comm *describe(MPI_Comm handle)
     }
     comm->has_world_order = comm->peer_group == world_group;
     comm->holders = 1;
+    comm->era = era;
     return comm;
 }
 
-static struct comm *find_or_describe(MPI_Comm handle)
+static struct comm *find_or_describe(MPI_Comm handle, int64_t used_ns, bool *lasts)
 {
+    static struct comm gone;
     struct seen *seen = opal_map_find(&seen_by_handle, 0, (uintptr_t)handle);
+    if (seen != NULL && seen->changed_ns > used_ns) {
+        *lasts = false;
+        return !seen->is_alive && seen->comm != NULL ? seen->comm : &gone;
+    }
     const bool is_seen = seen != NULL && seen->is_alive;
     struct comm *comm = is_seen ? seen->comm : NULL;
     int is_known = comm != NULL;
@@ -145,19 +157,17 @@ static struct comm *find_or_describe(MPI_Comm handle)
     return comm;
 }
 
-struct comm *comm_look_up(struct event_memo *memo, MPI_Comm handle)
+struct comm *comm_look_up(struct event_memo *memo, MPI_Comm handle, int64_t used_ns)
 {
     const uint64_t generation = atomic_load(&comm_generation);
-    if (handle == MPI_COMM_NULL) {
-        return NULL;
-    }
+    bool lasts = true;
     struct comm *comm = &world;
     if (handle != MPI_COMM_WORLD) {
         pthread_mutex_lock(&creation_lock);
-        comm = find_or_describe(handle);
+        comm = find_or_describe(handle, used_ns, &lasts);
         pthread_mutex_unlock(&creation_lock);
     }
-    if (memo != NULL && comm->holders > 0) {
+    if (memo != NULL && lasts && comm->holders > 0) {
         memo->comm = handle;
         memo->comm_state = comm;
         memo->comm_generation = generation;

@@ -18,7 +18,8 @@ struct comm {
     MPI_Group peer_group;
     bool has_world_order;             /* a peer's rank is its rank in the job */
     _Atomic int *_Atomic world_ranks; /* plus 2, or 0 until asked for; null until any is */
-    _Atomic int holders; /* 0 if there was no memory, and all this is good for only one call */
+    _Atomic int holders; /* 0 if it is gone or there was no memory; it then has no known peers */
+    int era;             /* how often MPI had been started */
     void *tool_state;
 };
 
@@ -32,18 +33,20 @@ void comms_end(void);
 /* The time is that at which the making ended, or the freeing began: another thread may get the
  * handle in between. */
 void comm_was_made(MPI_Comm handle, int64_t at_ns);
-void comm_was_freed(MPI_Comm handle, int64_t at_ns);
+void comm_was_freed(MPI_Comm handle, int64_t at_ns, bool may_be_in_use);
 
-/* Null for MPI_COMM_NULL. The memo, which remembers the answer, may be null. */
-struct comm *comm_look_up(struct event_memo *memo, MPI_Comm handle);
+/* The memo, which remembers the answer, may be null. The time is the start of the call that has
+ * used the handle, which another thread may have freed since. */
+struct comm *comm_look_up(struct event_memo *memo, MPI_Comm handle, int64_t used_ns);
 
-OPAL_INLINE struct comm *comm_of(struct event_memo *memo, MPI_Comm handle)
+OPAL_INLINE struct comm *comm_of(const struct event *event, MPI_Comm handle)
 {
+    struct event_memo *memo = event->memo;
     if (OPAL_LIKELY(memo != NULL && memo->comm == handle &&
                     memo->comm_generation == OPAL_LOAD(comm_generation))) {
         return memo->comm_state;
     }
-    return comm_look_up(memo, handle);
+    return comm_look_up(memo, handle, event->start_ns);
 }
 
 int comm_translate(struct comm *comm, int peer);

@@ -14,9 +14,10 @@ bool statuses_are_ignored_in_fortran(argument_word address);
 /* Also true where that cannot be told. */
 OPAL_INLINE bool statuses_are_ignored(enum binding binding, argument_word address)
 {
-    return binding_is_fortran(binding) ? statuses_are_ignored_in_fortran(address)
-                                       : address == (argument_word)MPI_STATUS_IGNORE ||
-                                             address == (argument_word)MPI_STATUSES_IGNORE;
+    const argument_word ignored[] = {(argument_word)MPI_STATUS_IGNORE,
+                                     (argument_word)MPI_STATUSES_IGNORE};
+    const bool is_ignored_in_c = address == ignored[0] || address == ignored[1];
+    return binding_is_fortran(binding) ? statuses_are_ignored_in_fortran(address) : is_ignored_in_c;
 }
 
 /* Whether they are known to be ignored, so that others may take their place. */

@@ -30,7 +30,7 @@ OPAL_INLINE void traffic_send(struct event *event, int64_t count, MPI_Datatype t
 {
     if (to != MPI_PROC_NULL) {
         event->bytes = traffic_bytes_of(event, count, type);
-        event->peer = comm_world_rank(comm_of(event->memo, comm), to);
+        event->peer = comm_world_rank(comm_of(event, comm), to);
     }
 }
 
@@ -44,7 +44,7 @@ OPAL_INLINE void traffic_access(struct event *event, int64_t count, MPI_Datatype
 OPAL_INLINE void traffic_bcast(struct event *event, int64_t count, MPI_Datatype type, int root,
                                MPI_Comm handle)
 {
-    const struct comm *comm = comm_of(event->memo, handle);
+    const struct comm *comm = comm_of(event, handle);
     if (root == (comm->is_inter ? MPI_ROOT : comm->rank)) {
         traffic_data(event, count, type);
     }

@@ -63,7 +63,7 @@ static bool trade_items(struct trade trade, struct cause_list *items, size_t kep
         memmove((char *)items->items + kept * item_size,
                 (char *)items->items + items->count * item_size, in_size);
     }
-    items->count = kept + in_size / item_size;
+    items->count = kept + (has_room ? coming : 0);
     return is_fine && has_room;
 }
 

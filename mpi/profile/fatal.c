@@ -164,8 +164,9 @@ void profile_review_signal(int number, struct sigaction *old, bool is_set)
         *old = caught->previous;
     }
     struct sigaction now;
-    if (is_set && is_catching && own_sigaction(number, NULL, &now) == 0 &&
-        now.sa_handler == SIG_DFL) {
+    /* A child of vfork resets its signals while it still shares this memory. */
+    if (is_set && is_catching && getpid() == profile.pid &&
+        own_sigaction(number, NULL, &now) == 0 && now.sa_handler == SIG_DFL) {
         catch_signal(caught);
     }
 }

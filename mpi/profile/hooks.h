@@ -89,11 +89,17 @@ OPAL_INLINE void profile_take_partners(struct tool_call *call)
 {
     struct event *event = &call->event;
     struct profile_thread *thread = call->thread;
+    /* A loop may go on polling requests that it has completed. */
+    if (event->is_poll && event->partners == EVENT_COMPLETES && !event->found_nothing) {
+        event->found_nothing =
+            event->done_count == 0 || (thread->requests.count == 1 &&
+                                       thread->requests.items[0] == (uintptr_t)MPI_REQUEST_NULL);
+    }
     const bool is_due = event->end_ns >= thread->next_instant_ns;
     const bool may_have_waited = event_may_have_waited(event);
     const bool wants_needs =
         is_due || (may_have_waited && !event->found_nothing && thread->has_open_stays);
-    thread->polled_ns = event->found_nothing ? event->end_ns : -PROFILE_TIGHT_POLLS_NS;
+    thread->polled_ns = event->is_poll ? event->end_ns : -PROFILE_TIGHT_POLLS_NS;
     if (!event->found_nothing) {
         profile_match(thread, event, wants_needs, call->site != NULL);
     }
@@ -117,7 +123,7 @@ OPAL_INLINE void tool_succeed(struct tool_call *call)
         return;
     }
     if (event->frees_comm) {
-        comm_was_freed(event->comm, event->start_ns);
+        comm_was_freed(event->comm, event->start_ns, profile.is_shared);
     }
     profile_take_partners(call);
     if (event->bytes >= 0 && call->site != NULL) {

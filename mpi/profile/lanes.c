@@ -3,6 +3,13 @@
 #include <errno.h>
 #include <stdlib.h>
 
+enum {
+    /* A program that numbers its messages by their tags uses every lane in turn. Its partner can be
+     * waiting only for the first few posts after an instant, and the rest would fill the log. */
+    MANY_LANES = 32,
+    POSTS_KEPT_OF_MANY = 8,
+};
+
 struct profile_pair **profile_pairs;
 unsigned profile_pair_count;
 
@@ -12,19 +19,42 @@ void profile_lanes_begin(int ranks)
     profile_pair_count = profile_pairs != NULL ? (unsigned)ranks : 0;
 }
 
-OPAL_COLD struct profile_pair *profile_lanes_meet(int peer)
+OPAL_COLD struct profile_page *profile_lanes_open(int peer, uint32_t class)
 {
     const int saved_errno = errno;
-    struct profile_pair *pair = calloc(1, sizeof *pair);
-    for (uint32_t class = 0; pair != NULL && class < CAUSE_LASTING_CLASSES; class ++) {
-        pair->lanes[class][CAUSE_SEND].key = cause_peer_key(peer, class, CAUSE_SEND);
-        pair->lanes[class][CAUSE_RECEIVE].key = cause_peer_key(peer, class, CAUSE_RECEIVE);
-    }
-    if (pair != NULL) {
+    if (profile_pairs[peer] == NULL &&
+        (profile_pairs[peer] = calloc(1, sizeof **profile_pairs)) != NULL) {
         profile_snapshots_allow_for_peer();
     }
+    struct profile_page *page = profile_pairs[peer] != NULL ? calloc(1, sizeof *page) : NULL;
     errno = saved_errno;
-    return profile_pairs[peer] = pair;
+    if (page == NULL) {
+        return NULL;
+    }
+    const uint32_t first = class - class % PROFILE_PAGE_CLASSES;
+    for (uint32_t i = 0; i < PROFILE_PAGE_CLASSES; i++) {
+        page->lanes[i][CAUSE_SEND].key = cause_peer_key(peer, first + i, CAUSE_SEND);
+        page->lanes[i][CAUSE_RECEIVE].key = cause_peer_key(peer, first + i, CAUSE_RECEIVE);
+    }
+    return profile_pairs[peer]->pages[class / PROFILE_PAGE_CLASSES] = page;
+}
+
+OPAL_NOINLINE void profile_lanes_note_post(struct cause_lane *lane, int64_t at_ns, uint32_t thread)
+{
+    if (cause_is_team(lane->key) || cause_class_of(lane->key) >= CAUSE_TAG_CLASSES) {
+        profile_snapshots_post(lane, at_ns, thread);
+        return;
+    }
+    struct profile_ration *ration =
+        &profile_pairs[cause_peer_of(lane->key)]->rations[cause_direction_of(lane->key)];
+    ration->lanes_used += lane->due_ns == 0;
+    ration->posts_kept = at_ns < ration->until_ns ? ration->posts_kept + 1 : 1;
+    if (ration->lanes_used > MANY_LANES && ration->posts_kept > POSTS_KEPT_OF_MANY) {
+        lane->due_ns = ration->until_ns;
+        return;
+    }
+    profile_snapshots_post(lane, at_ns, thread);
+    ration->until_ns = OPAL_MAX(ration->until_ns, lane->due_ns);
 }
 
 OPAL_NOINLINE void profile_need(struct profile_thread *thread, uint64_t lane, uint32_t number)
@@ -38,7 +68,12 @@ bool profile_lanes_list_totals(cause_need_list *totals)
     bool is_whole = true;
     for (unsigned peer = 0; peer < profile_pair_count; peer++) {
         for (int i = 0; profile_pairs[peer] != NULL && i < 2 * CAUSE_LASTING_CLASSES; i++) {
-            const struct cause_lane *lane = &profile_pairs[peer]->lanes[i / 2][i % 2];
+            const struct profile_page *page =
+                profile_pairs[peer]->pages[i / 2 / PROFILE_PAGE_CLASSES];
+            if (page == NULL) {
+                continue;
+            }
+            const struct cause_lane *lane = &page->lanes[i / 2 % PROFILE_PAGE_CLASSES][i % 2];
             const struct cause_need total = {.lane = lane->key, .number = lane->number};
             is_whole &= lane->number == 0 || CAUSE_ADD(*totals, &total);
         }

@@ -5,8 +5,21 @@
 
 #include "mpi/profile/snapshots.h"
 
+enum {
+    PROFILE_PAGE_CLASSES = 8
+};
+
+struct profile_page {
+    struct cause_lane lanes[PROFILE_PAGE_CLASSES][2];
+};
+
 struct profile_pair {
-    struct cause_lane lanes[CAUSE_LASTING_CLASSES][2];
+    struct profile_page *pages[CAUSE_LASTING_CLASSES / PROFILE_PAGE_CLASSES]; /* null until used */
+    struct profile_ration {
+        int lanes_used;
+        int posts_kept; /* before until_ns */
+        int64_t until_ns;
+    } rations[2]; /* by direction */
 };
 
 /* By rank; an item is null until that peer is first met. */
@@ -14,7 +27,8 @@ extern OPAL_HIDDEN struct profile_pair **profile_pairs;
 extern OPAL_HIDDEN unsigned profile_pair_count;
 
 void profile_lanes_begin(int ranks);
-struct profile_pair *profile_lanes_meet(int peer);
+struct profile_page *profile_lanes_open(int peer, uint32_t class);
+void profile_lanes_note_post(struct cause_lane *lane, int64_t at_ns, uint32_t thread);
 
 /* Null if the peer is none of the job's ranks, and without memory. */
 OPAL_INLINE struct cause_lane *profile_lane_to(int peer, uint32_t class,
@@ -23,9 +37,11 @@ OPAL_INLINE struct cause_lane *profile_lane_to(int peer, uint32_t class,
     if (OPAL_UNLIKELY((unsigned)peer >= profile_pair_count)) {
         return NULL;
     }
-    struct profile_pair *pair = profile_pairs[peer];
-    pair = OPAL_LIKELY(pair != NULL) ? pair : profile_lanes_meet(peer);
-    return OPAL_LIKELY(pair != NULL) ? &pair->lanes[class][direction] : NULL;
+    const struct profile_pair *pair = profile_pairs[peer];
+    struct profile_page *page =
+        OPAL_LIKELY(pair != NULL) ? pair->pages[class / PROFILE_PAGE_CLASSES] : NULL;
+    page = OPAL_LIKELY(page != NULL) ? page : profile_lanes_open(peer, class);
+    return OPAL_LIKELY(page != NULL) ? &page->lanes[class % PROFILE_PAGE_CLASSES][direction] : NULL;
 }
 
 /* Takes note of a time at which the lane's present operation came nearer. */
@@ -33,7 +49,7 @@ OPAL_INLINE void profile_lane_touch(struct cause_lane *lane, int64_t at_ns,
                                     const struct profile_thread *thread)
 {
     if (OPAL_UNLIKELY(at_ns >= lane->due_ns)) {
-        profile_snapshots_post(lane, at_ns, thread->index);
+        profile_lanes_note_post(lane, at_ns, thread->index);
     }
     /* A receive from any source is posted when it completes, at the time when it began. */
     lane->last_ns = OPAL_MAX(lane->last_ns, at_ns);

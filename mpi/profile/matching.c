@@ -57,7 +57,7 @@ static void match_again(struct profile_matching matching, const struct profile_t
 static void match_partitions(struct profile_matching matching, const struct event *event)
 {
     if (event->send.exists || event->receive.exists) {
-        profile_request_set_partitioned(matching.request, comm_of(event->memo, event->comm),
+        profile_request_set_partitioned(matching.request, comm_of(event, event->comm),
                                         event->send.exists ? event->send : event->receive,
                                         event->send.exists ? CAUSE_SEND : CAUSE_RECEIVE,
                                         event->start_ns);
@@ -73,15 +73,17 @@ int64_t profile_match_rest(struct profile_matching matching, struct event copy, 
     }
     switch (event->partners) {
     case EVENT_MEMBERS:
-        match_team(matching, event, profile_team_of(comm_of(event->memo, event->comm)));
+        match_team(matching, event, profile_team_of(comm_of(event, event->comm)));
         break;
     case EVENT_NEW_MEMBERS:
         if (made_comm(event) != MPI_COMM_NULL) {
-            match_team(matching, event, profile_team_of_members(comm_of(NULL, made_comm(event))));
+            match_team(
+                matching, event,
+                profile_team_of_members(comm_look_up(NULL, made_comm(event), event->end_ns)));
         }
         break;
     case EVENT_NEIGHBORS:
-        match_neighbors(matching, comm_of(event->memo, event->comm));
+        match_neighbors(matching, comm_of(event, event->comm));
         break;
     case EVENT_SHARERS:
         match_team(matching, event, profile_team_of_object(event->object));

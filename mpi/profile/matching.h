@@ -54,13 +54,13 @@ OPAL_INLINE struct cause_lane *profile_lane_received_on(const struct event *even
 OPAL_INLINE void profile_match_peers(struct profile_matching matching, const struct event *event)
 {
     if (event->send.exists) {
-        profile_match_lane(
-            matching, profile_lane_of(comm_of(event->memo, event->comm), event->send, CAUSE_SEND));
+        profile_match_lane(matching,
+                           profile_lane_of(comm_of(event, event->comm), event->send, CAUSE_SEND));
     }
     if (!event->receive.exists) {
         return;
     }
-    struct comm *comm = comm_of(event->memo, event->comm);
+    struct comm *comm = comm_of(event, event->comm);
     if (matching.form == EVENT_BLOCKING) {
         profile_match_lane(matching, profile_lane_received_on(event, comm));
     } else if (event_is_wild(event->receive.rank, event->receive.tag)) {
@@ -74,7 +74,7 @@ OPAL_INLINE void profile_match_probe(struct profile_matching matching, const str
 {
     if (OPAL_UNLIKELY(matching.wants_needs) && event->receive.exists) {
         const struct cause_lane *lane =
-            profile_lane_received_on(event, comm_of(event->memo, event->comm));
+            profile_lane_received_on(event, comm_of(event, event->comm));
         if (lane != NULL) {
             profile_need(matching.thread, lane->key, lane->number + 1);
         } else {
@@ -125,7 +125,7 @@ OPAL_INLINE void profile_match_locked(struct profile_matching matching, struct e
         profile_match_completion(matching, event);
     } else if (event->partners == EVENT_MEMBERS && event->made_kind == EVENT_NO_OBJECT &&
                event->form != EVENT_PERSISTENT) {
-        const struct profile_team *team = profile_team_of(comm_of(event->memo, event->comm));
+        const struct profile_team *team = profile_team_of(comm_of(event, event->comm));
         profile_match_lane(matching, OPAL_LIKELY(team != NULL) ? team->lane : NULL);
     } else if (event->partners != EVENT_NOBODY) {
         event->bytes = profile_match_rest(matching, *event, is_counted);

@@ -288,6 +288,22 @@ static void put_findings(struct opal_writer *out, const struct profile_waits *wa
     opal_put(out, "]");
 }
 
+/* The first thread counts for the whole run, and each other from its first call to its last. */
+static int64_t threads_time_ns(int64_t wall_ns)
+{
+    int64_t sum_ns = wall_ns;
+    EACH_THREAD (thread) {
+        struct figures own = {0};
+        EACH (profile_site, site, thread->sites.first) {
+            add_site(&own, site);
+        }
+        const int64_t span_ns =
+            OPAL_MAX(OPAL_LOAD(thread->inside_since_ns) - thread->first_call_ns, own.time_ns);
+        sum_ns += thread->index > 0 ? OPAL_MIN(span_ns, wall_ns) : 0;
+    }
+    return sum_ns;
+}
+
 static void put_rank(struct opal_writer *out, const struct figures *all, const char *ended,
                      bool trace)
 {
@@ -309,6 +325,9 @@ static void put_rank(struct opal_writer *out, const struct figures *all, const c
     opal_put_seconds(out, "caused_wait_s", waits != NULL ? waits->rank.findings.caused_ns : 0);
     opal_put_seconds(out, "exchange_s", OPAL_LOAD(profile_keeper.spent_ns));
     opal_put_count(out, "threads", profile_thread_count());
+    if (profile_thread_count() > 1) {
+        opal_put_seconds(out, "threads_s", threads_time_ns(lifetime.usage.wall_ns));
+    }
     if (profile.init_ns > 0) {
         opal_put_seconds(out, "init_s", profile.init_ns);
     }

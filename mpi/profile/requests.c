@@ -100,16 +100,16 @@ void profile_request_set_partitioned(struct profile_request *request, struct com
                                      struct event_message message, enum cause_direction direction,
                                      int64_t at_ns)
 {
-    static struct opal_map made_so_far;
     const struct cause_lane *plain = profile_lane_of(comm, message, direction);
-    const uint64_t envelope =
-        plain != NULL ? opal_hash_mix(profile_team_of(comm)->salt, (uint64_t)message.tag << 32) : 0;
-    uint64_t *count = plain != NULL ? opal_map_find(&made_so_far, plain->key, envelope) : NULL;
-    if (plain == NULL || (count == NULL && (count = opal_map_add(&made_so_far, plain->key, envelope,
-                                                                 sizeof *count, NULL)) == NULL)) {
+    struct profile_team *team = plain != NULL ? profile_team_of(comm) : NULL;
+    uint64_t *count = team != NULL ? opal_map_find(&team->partitioned_counts, 0, plain->key) : NULL;
+    if (team == NULL ||
+        (count == NULL && (count = opal_map_add(&team->partitioned_counts, 0, plain->key,
+                                                sizeof *count, NULL)) == NULL)) {
         request->is_unknown = true;
         return;
     }
+    const uint64_t envelope = opal_hash_mix(team->salt, (uint64_t)message.tag << 32);
     const uint32_t class =
         (uint32_t)((envelope + ++*count) % ((1U << CAUSE_CLASS_BITS) - CAUSE_LASTING_CLASSES));
     request->own_lane = (struct cause_lane){
@@ -125,12 +125,27 @@ static void match(struct profile_thread *thread, struct profile_request *request
     struct cause_lane *lane =
         message.exists ? profile_lane_of(request->wild_comm, message, CAUSE_RECEIVE) : NULL;
     set_unmatched(request, false);
-    if (lane != NULL) {
-        profile_lane_post(lane, request->posted_ns, thread);
-        profile_request_add(request, lane);
-    } else {
+    if (lane == NULL) {
         request->is_unknown = true;
+        return;
     }
+    /* MPI matches receives in the order of their posts, so this one goes before those made since.
+     */
+    const bool is_inserted = lane->last_ns > request->posted_ns;
+    if (is_inserted) {
+        lane->insertions++;
+        profile_snapshots_insert(lane, request->posted_ns);
+    }
+    profile_lane_post(lane, request->posted_ns, thread);
+    profile_request_add(request, lane);
+    request->first.number -= is_inserted;
+}
+
+static uint32_t number_of(const struct profile_ticket *ticket)
+{
+    return cause_is_team(ticket->key)
+               ? ticket->number
+               : ticket->number + ticket->lane->insertions - ticket->insertions;
 }
 
 static struct profile_request *find_completed(uint64_t handle, int64_t start_ns)
@@ -160,7 +175,7 @@ static int first_index(const struct profile_thread *thread,
     if (!binding_is_fortran(completion->binding)) {
         return 0;
     }
-    for (int i = 0; JOB_IS_MPICH && i < completion->count; i++) {
+    for (int i = 0; i < completion->count; i++) {
         const int index = argument_int_at(indices, i);
         if (has_been_freed(thread, now, index) && !has_been_freed(thread, now, index - 1)) {
             return 0;
@@ -196,7 +211,7 @@ OPAL_NOINLINE void profile_requests_complete(struct profile_thread *thread,
         if (request != NULL) {
             EACH_TICKET (ticket, request) {
                 if (ticket->number != 0) {
-                    profile_need(thread, ticket->key, ticket->number);
+                    profile_need(thread, ticket->key, number_of(ticket));
                 }
             }
         }
@@ -218,6 +233,7 @@ static void start(const struct profile_thread *thread, struct profile_request *r
         set_unmatched(request, true);
     }
     EACH_TICKET (ticket, request) {
+        ticket->insertions = ticket->lane->insertions;
         /* Nothing of a partitioned send can arrive until a partition is ready. */
         ticket->number = is_partitioned_send(request)
                              ? ++ticket->lane->number

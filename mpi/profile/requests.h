@@ -13,7 +13,8 @@
 struct profile_ticket {
     struct cause_lane *lane;
     uint64_t key;
-    uint32_t number; /* 0 if it has not been started, or has been cancelled */
+    uint32_t number;     /* 0 if it has not been started, or has been cancelled */
+    uint32_t insertions; /* that the lane had then */
 };
 
 struct profile_request {
@@ -64,7 +65,8 @@ void profile_request_add_more(struct profile_request *request, struct profile_ti
 
 OPAL_INLINE void profile_request_add(struct profile_request *request, struct cause_lane *lane)
 {
-    const struct profile_ticket ticket = {.lane = lane, .key = lane->key, .number = lane->number};
+    const struct profile_ticket ticket = {
+        .lane = lane, .key = lane->key, .number = lane->number, .insertions = lane->insertions};
     if (OPAL_LIKELY(request->first.lane == NULL)) {
         request->first = ticket;
     } else {

@@ -103,6 +103,13 @@ OPAL_COLD void profile_snapshots_post(struct cause_lane *lane, int64_t at_ns, ui
     spin_unlock(&lock);
 }
 
+void profile_snapshots_insert(const struct cause_lane *lane, int64_t at_ns)
+{
+    spin_lock(&lock);
+    cause_log_insert(&snapshots, lane->key, at_ns);
+    spin_unlock(&lock);
+}
+
 uint32_t profile_snapshots_region_count(void)
 {
     return (uint32_t)region_ids.count;

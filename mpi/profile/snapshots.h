@@ -20,6 +20,9 @@ void profile_snapshots_allow_for_peer(void);
 /* For a post that is due. */
 void profile_snapshots_post(struct cause_lane *lane, int64_t at_ns, uint32_t thread);
 
+/* See cause_log_insert. */
+void profile_snapshots_insert(const struct cause_lane *lane, int64_t at_ns);
+
 enum profile_ending {
     PROFILE_FOUND_NOTHING,
     PROFILE_FOUND_WHAT_POLLS_SEEK, /* a message, or the end of a request */

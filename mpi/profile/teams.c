@@ -58,6 +58,7 @@ void profile_team_free(struct profile_team *team)
     }
     spin_unlock(&list_lock);
     cause_list_free(&team->neighbors.any);
+    opal_map_free(&team->partitioned_counts);
     free(team);
 }
 
@@ -147,8 +148,11 @@ void profile_team_expect(MPI_Comm handle, struct profile_birth birth)
 
 OPAL_COLD struct profile_team *profile_team_meet(struct comm *comm)
 {
+    if (comm->holders == 0) {
+        return NULL;
+    }
     struct profile_birth *birth = opal_map_find(&births_by_comm, 0, (uintptr_t)comm->handle);
-    if (birth != NULL && birth->seed != 0 && comm->holders > 0) {
+    if (birth != NULL && birth->seed != 0) {
         /* One call may make several communicators, whose first members differ. */
         const struct identity identity = identify(comm, 1);
         birth->seed = opal_hash_mix(birth->seed, identity.hash);

@@ -18,7 +18,8 @@ struct profile_team {
     struct cause_lane own_lane;
     int64_t weight; /* see cause_add_team */
     bool knows_neighbors;
-    profile_lane_list neighbors; /* an item is null if that one has no lane */
+    profile_lane_list neighbors;        /* an item is null if that one has no lane */
+    struct opal_map partitioned_counts; /* of the requests made so far, by their plain lanes */
     struct profile_team *next;
     struct profile_team **link; /* the pointer to this one */
 };

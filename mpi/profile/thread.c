@@ -22,6 +22,7 @@ struct profile_thread *profile_take_thread(void)
         if (profile_own_thread != NULL) {
             if (profile_own_thread->regions == NULL && profile.is_shared) {
                 profile_own_thread->index = atomic_fetch_add(&count, 1);
+                profile_own_thread->first_call_ns = (int64_t)wtime_ns();
             }
             profile_own_thread->regions = regions;
         }

@@ -15,8 +15,9 @@ struct profile_thread {
     _Atomic int64_t inside_since_ns;
     struct profile_peers peers;
     _Atomic int64_t timer_calls;
-    uint32_t index;    /* among the threads that can be in MPI at once */
-    int64_t polled_ns; /* when its last call ended, if that was a poll that found nothing */
+    uint32_t index; /* among the threads that can be in MPI at once */
+    int64_t first_call_ns;
+    int64_t polled_ns; /* when its last call ended, if that was a poll */
 
     int64_t next_instant_ns;
     bool has_open_stays;

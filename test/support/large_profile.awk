@@ -7,12 +7,17 @@ BEGIN {
         file = "large.rank" rank ".json"
         wait = rank == late ? 0 : 20 + rank % 7
         printf "{\"format\":1,\"kind\":\"profile\",\"command\":[\"./solver\"],\"job\":\"made-up\",\"size\":%d," \
-            "\"waits_analysed\":true,\"part\":true,\"complete\":false,\"calls\":[", ranks >file
+            "\"waits_analysed\":true,\"waits_cover\":\"all\",\"part\":true,\"complete\":false,\"calls\":[", ranks >file
         for (i = 1; i <= 5; i++)
             printf "%s{\"name\":\"MPI_%s\",\"count\":8000,\"bytes\":64000,\"time_s\":%d,\"wait_s\":%d}",
                 (i > 1 ? "," : ""), calls[i], (i == 1) * wait + 2, (i == 1) * wait >file
         printf "],\"ranks\":[{\"rank\":%d,\"host\":\"node%d\",\"wall_s\":100,\"user_s\":99,\"system_s\":1,\"mpi_s\":%d," \
-            "\"wait_s\":%d,\"caused_wait_s\":0,\"ended\":\"MPI_Finalize\",\"sent\":[", rank, rank / 64, wait + 10, wait >file
+            "\"wait_s\":%d,\"ended\":\"MPI_Finalize\",", rank, rank / 64, wait + 10, wait >file
+        caused = rank == late ? 23 * (ranks - 1) : 0
+        printf "\"caused_wait_s\":%d,\"caused_computing_s\":%d,\"awaited\":[%d,%d],\"phases_s\":100,\"phases\":[",
+            caused, caused, late, wait >file
+        for (i = 0; i < 20; i++) printf "%s300,%d,%d,0,%.0f", (i > 0 ? "," : ""), 3 * wait + 30, 3 * wait, caused * 5e7 >file
+        printf "],\"sent\":[" >file
         for (i = 0; i < 27; i++) {
             peer = (rank + i % 3 - 1 + (int(i / 3) % 3 - 1) * 16 + (int(i / 9) - 1) * 256 + 273 * ranks) % ranks
             if (i != 13) printf "%s%d,%d,1000", (i > 0 ? "," : ""), peer, 1000000 * (1 + i % 2) >file

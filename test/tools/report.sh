@@ -17,6 +17,10 @@ check "format 1: a bench result opens, whole" eval '
     test "$(sed 1d out | cut -d , -f 1-3)" = "$(jq -r ".results[] | \"\(.collective),\(.ranks),\(.bytes)\"" bench.json)"'
 check "format 1: a profile opens, with the finding that it was saved with" \
     shows profile.json "^$(jq -r .finding profile.json)$" '^MPI_Allreduce +200 ' '^  solve +200 '
+check "  and says that its waiting is that in collectives" shows profile.json 'waiting covers blocking collectives only' 'waiting in collectives$'
+check "  with its columns of CSV where they were" eval 'run "$wtime" report --format csv --section sites profile.json &&
+    head -n 1 out | grep -q "^name,count,time_s,wait_s,bytes,usual_bytes,max_s,location,function,callers,file,line,"'
+check "the snapshots of a rank that did not finish are analysed" shows unfinished.rank0.json '^MPI_Recv +1 +300 us +200 us '
 check "format 1: a killed job's files merge" shows "killed.rank1.json killed.rank0.json" \
     '^the job did not finish: rank 1 was ended by MPI_Abort' '0 +SIGTERM +MPI_Recv ' '^MPI_Barrier +20 '
 check "format 1: a comparison opens, whole" eval '
@@ -24,7 +28,7 @@ check "format 1: a comparison opens, whole" eval '
     test "$(sed 1d out | cut -d , -f 1-3,6,9)" = "$(jq -r ".results[] | \"\(.collective),\(.ranks),\(.bytes),\(.ratio),\(.verdict)\"" compare.json)"'
 check "format 1: so does what wtime info found" shows info.json '^  in use +tsc$' '^  reads +309888$' \
     '^  hypervisor vendor +KVM$' '^thread CPU time +398 ns +400 ns$' '^vm +0 +0 +0.000 +50.0 ns$'
-for sample in bench profile compare info killed.rank0; do
+for sample in bench profile compare info killed.rank0 unfinished.rank0; do
     check "format 1: no field of $sample.json is lost on the way through its records" eval '
         run "$programs/tools/rewrite" $sample.json && jq -e --slurpfile new out "
             [paths(scalars) as \$path | getpath(\$path) as \$old | (\$new[0] | getpath(\$path)) == \$old] |
@@ -88,5 +92,5 @@ check "HTML" eval 'shows "awkward.json --format html" "=1,&quot;&lt;img src=x&gt
 awk -v ranks=600 -f "$top_srcdir/test/support/large_profile.awk"
 rm large.rank7.json large.rank8.json large.rank599.json
 check "600 ranks, three of them missing" shows "large.rank*.json" \
-    '^rank 34 kept the others waiting .* at solver.c:212 \(23.0 s each\)$' 'Missing ranks.*: 7-8, 599\.' '^Ranks \(32 of 597\)'
+    '^rank 34 is slow, which costs 23.1% of the run.* at solver.c:212\. Balancing would win 23.1 s of 100 s' 'Missing ranks.*: 7-8, 599\.' '^Ranks \(32 of 597\)'
 finish

@@ -55,6 +55,7 @@ struct totals {
     double caused_in_mpi_s;
     double together_s;
     double starved_s;
+    double asleep_s;
     struct shares shares;
 };
 
@@ -68,6 +69,7 @@ static struct totals totals_of(const struct profile *profile)
         totals.caused_in_mpi_s += fmax(rank->caused_in_mpi_s, 0);
         totals.together_s += fmax(rank->together_s, 0);
         totals.starved_s += fmin(fmax(rank->starved_s, 0), rank->wall_s);
+        totals.asleep_s += fmax(rank->wall_s - rank->user_s - rank->system_s - rank->starved_s, 0);
     }
     return totals;
 }
@@ -163,10 +165,28 @@ static void weigh_cores(const struct totals *totals, struct finding *finding)
     finding->starved = finding->is_starved_alone ? own : starved;
     if (finding->starved < LARGE_SHARE || totals->starved_s < FINDING_NOTABLE_S) {
         finding->starved = 0;
-    } else if (!finding->is_starved_alone && rank == NULL &&
-               starved >=
-                   fmax(share_of_run(totals, totals->caused_computing_s), finding->cost / 2)) {
+        return;
+    }
+    const double imbalance = share_of_run(totals, totals->caused_computing_s);
+    /* Ranks that are late because they sleep, or read files, need no core for that. */
+    const bool works_on_cores =
+        totals->asleep_s < totals->shares.parts_s[SHARE_OUTSIDE] / 2 || finding->caused_s == 0;
+    if (rank == NULL && works_on_cores && starved >= fmax(imbalance, finding->cost / 2)) {
         finding->kind = FINDING_TOO_FEW_CORES;
+    }
+}
+
+/* A transfer that has begun may still need its partner to come back to MPI. That counts as
+ * communicating, but shows as uneven work which nobody seems to wait for. */
+static void find_absent_rank(const struct profile *profile, const struct totals *totals,
+                             struct finding *finding)
+{
+    const double mean_s = totals->shares.parts_s[SHARE_OUTSIDE] / (double)profile->ranks.count;
+    const struct profile_rank *busiest = rank_with_most(profile, rank_outside_s);
+    const double excess_s = busiest != NULL ? rank_outside_s(busiest) - mean_s : 0;
+    if (busiest != NULL && excess_s > fmax(2 * finding->gain_s, LARGE_SHARE * busiest->wall_s)) {
+        finding->absent_rank = busiest;
+        finding->gain_s = excess_s;
     }
 }
 
@@ -213,6 +233,7 @@ static struct finding find_in_all_calls(const struct profile *profile)
                communication * totals.thread_s >= FINDING_NOTABLE_S) {
         finding.kind = FINDING_COMMUNICATION;
         finding.cost = communication;
+        find_absent_rank(profile, &totals, &finding);
     }
     weigh_cores(&totals, &finding);
     locate(profile, &finding);

@@ -31,8 +31,9 @@ extern const char *const finding_names[FINDING_KINDS];
 /* It points into the profile. */
 struct finding {
     enum finding_kind kind;
-    const struct profile_rank *rank; /* of several, the one that caused the most */
-    double least_outside_s;          /* of a group: its ranks are those with this much */
+    const struct profile_rank *rank;        /* of several, the one that caused the most */
+    const struct profile_rank *absent_rank; /* that communication seems to be held up by; or null */
+    double least_outside_s;                 /* of a group: its ranks are those with this much */
     double caused_s;       /* the waiting that is blamed, summed over the ranks that waited */
     double cost;           /* that as a share of the run */
     double gain_s;         /* by which the run would be shorter if the work were even */

@@ -15,7 +15,7 @@ void phases_add(struct phases *phases, struct profile_rank *rank)
     for (size_t i = 0; i < CAUSE_PHASES && (i + 1) * NUMBERS <= rank->phases.count; i++) {
         const double *own = &rank->phases.items[i * NUMBERS];
         struct phase_sums *sums = &phases->sums[i];
-        sums->counted += fmax(own[0], 0);
+        sums->counted += fmax(own[0], 0) * threads_of(rank) / thread_count_of(rank);
         sums->in_mpi += fmax(own[1], 0);
         sums->waiting += fmax(own[2], 0);
         sums->undecided += fmax(own[3], 0);

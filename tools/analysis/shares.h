@@ -29,9 +29,15 @@ static inline double share_of(const struct shares *shares, enum share share)
     return shares->wall_s > 0 ? shares->parts_s[share] / shares->wall_s : 0;
 }
 
-static inline double threads_of(const struct profile_rank *rank)
+static inline double thread_count_of(const struct profile_rank *rank)
 {
     return fmax(rank->threads, 1);
+}
+
+/* A thread that makes its calls in a small part of the run counts for that little. */
+static inline double threads_of(const struct profile_rank *rank)
+{
+    return fmin(fmax(rank->threads_s / rank->wall_s, 1), thread_count_of(rank));
 }
 
 /* As the POP metrics define them; time outside MPI counts as useful. */

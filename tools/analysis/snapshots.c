@@ -117,7 +117,7 @@ bool snapshots_read(const struct profile *part, struct cause_log *log, int64_t *
     log->level = (int)within(&reader, saved->level, 0, CAUSE_MOST_LEVELS);
     log->clock = (int)within(&reader, saved->clock, 0, INT32_MAX);
     log->host_shift_ns = within(&reader, saved->host_shift_ns, -LONGEST_NS, LONGEST_NS);
-    log->threads = (uint32_t)within(&reader, threads_of(rank), 1, MOST_THREADS);
+    log->threads = (uint32_t)within(&reader, thread_count_of(rank), 1, MOST_THREADS);
     *known_until_ns = within(&reader, saved->known_until_ns, -LONGEST_NS, LONGEST_NS);
     LIST_EACH (site, part->sites) {
         add_id(&reader.sites, site->id, (size_t)(site - part->sites.items));

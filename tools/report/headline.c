@@ -197,6 +197,12 @@ static void write_headline(FILE *stream, const struct profile *profile,
         fprintf(stream, "communication, and waiting for ranks that communicate, cost %s of the run",
                 SHARE(finding->cost));
         write_where(stream, finding);
+        if (finding->absent_rank != NULL) {
+            fprintf(stream,
+                    ". But rank %.0f has the most work, and transfers may stand still while it is "
+                    "outside MPI",
+                    finding->absent_rank->rank);
+        }
         fprintf(stream, ". Balancing would win %s",
                 SHARE(finding->gain_s / efficiency_of(profile).run_s));
     } else {

@@ -54,7 +54,7 @@ void summary_write_caveats(FILE *stream, const struct profile *profile, enum opa
     LIST_EACH (rank, profile->ranks) {
         unanalysed += or_zero(rank->unanalysed_calls);
         exchange_s += or_zero(rank->exchange_s);
-        overlapping += rank->mpi_s > rank->wall_s * threads_of(rank);
+        overlapping += rank->mpi_s > rank->wall_s * thread_count_of(rank);
         snapshots = rank->snapshots > 0 ? fmin(snapshots, rank->snapshots) : snapshots;
         threads = fmax(threads, rank->threads);
     }

@@ -110,6 +110,7 @@ static const struct field rank_fields[] = {
     {FIELD(alone_from_s, NUMBER)},
     {FIELD(snapshots, NUMBER)},
     {FIELD(threads, NUMBER)},
+    {FIELD(threads_s, NUMBER)},
     {FIELD(thread_mpi_s, NUMBERS)},
     {FIELD(thread_wait_s, NUMBERS)},
     {FIELD(thread_undecided_s, NUMBERS)},

@@ -88,6 +88,7 @@ struct profile_rank {
     double init_s;
     double snapshots;
     double threads;
+    double threads_s;
     number_list thread_mpi_s;
     number_list thread_wait_s;
     number_list thread_undecided_s;

@@ -220,7 +220,7 @@ static void print_peak(void)
     printf("%ld\n", usage.ru_maxrss / 1024);
 }
 
-/* Trades 26 messages a step, each with a tag of its own. On five ranks that fills as many lanes as
+/* Trades 26 messages a step, each with a tag of its own. That fills as many lanes as
  * 26 neighbours do. Prints its peak in MB, after MPI_Finalize. */
 static void many_neighbors(void)
 {
@@ -280,6 +280,17 @@ static void polite(void)
     ranks_check(is_asked, "it gets its checkpoint");
 }
 
+/* Its handler is from before MPI_Init. The child resets it, as Python's subprocess does. */
+static void forking(void)
+{
+    if (vfork() == 0) {           /* NOLINT(clang-analyzer-security.insecureAPI.vfork) */
+        signal(SIGTERM, SIG_DFL); /* NOLINT(clang-analyzer-unix.Vfork) */
+        _exit(0);
+    }
+    raise(SIGTERM);
+    ranks_check(is_asked, "its handler stays");
+}
+
 static void splitting(void)
 {
     for (int i = 0; i < 10; i++) {
@@ -292,9 +303,12 @@ static void splitting(void)
 
 int main(int argc, char **argv)
 {
-    static const struct scenario scenarios[] = {SCENARIO(awkward),        SCENARIO(many_comms),
-                                                SCENARIO(many_neighbors), SCENARIO(chaining),
-                                                SCENARIO(polite),         SCENARIO(splitting)};
+    static const struct scenario scenarios[] = {
+        SCENARIO(awkward), SCENARIO(many_comms), SCENARIO(many_neighbors), SCENARIO(chaining),
+        SCENARIO(polite),  SCENARIO(forking),    SCENARIO(splitting)};
+    if (argc > 1 && strcmp(argv[1], "forking") == 0) {
+        signal(SIGTERM, ask_for_checkpoint);
+    }
     if (argc > 2) {
         MPI_Pcontrol(1);
     }

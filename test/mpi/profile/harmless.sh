@@ -21,6 +21,7 @@ for folder in "$libs"/wtime-mpi/*/; do
     check "  a handler that passes SIGTERM on dies of it, and leaves a file" \
         eval 'test $status -ne 0 -a $status -ne 124 && ! grep alive out && holds p.rank0.json ".ranks[0].ended == \"SIGTERM\""'
     adopt "  a program that looks for other handlers" mpi 1 $profile ./harmless polite
+    adopt "  a program that calls vfork" mpi 1 $profile ./harmless forking
 done
 
 . "$top_builddir/test/settings.sh"
@@ -53,7 +54,7 @@ extra() {
 }
 if test -z "$sanitizers"; then
     check "a communicator takes under 1 KB" test "$(extra 1 many_comms)" -lt 1024
-    check "a rank with the lanes of 26 neighbours takes under 16 MB" test "$(extra 5 many_neighbors)" -lt 16
+    check "a rank with the lanes of 26 neighbours takes under 16 MB" test "$(extra 2 many_neighbors)" -lt 16
 else
     skip "memory" "the sanitizer's own would hide it"
 fi

@@ -89,9 +89,20 @@ static void messages(void)
     ALIKE(exchange,
           MPI_Sendrecv_replace(in, 1, MPI_INT, other, 1, MPI_ANY_SOURCE, 1, WORLD, IGNORE));
     if (world_rank == 1) {
-        MPI_Send(out, 1, MPI_INT, 0, 6, WORLD);
+        MPI_Send(out, 1, MPI_INT, 0, 12, WORLD);
     }
-    KIND(out_of_order, RECEIVE; MPI_Recv(in, 1, MPI_INT, 1, 6, WORLD, IGNORE), SEND);
+    KIND(out_of_order, RECEIVE; MPI_Recv(in, 1, MPI_INT, 1, 12, WORLD, IGNORE), SEND);
+    if (world_rank == 0) {
+        expect();
+    } else {
+        SEND;
+    }
+    KIND(behind_a_wildcard, RECEIVE; MPI_Wait(&requests[1], IGNORE), SEND);
+    for (int tag = 0; tag < 300; tag++) {
+        MPI_Sendrecv_replace(in, 1, MPI_INT, other, tag, other, tag, WORLD, IGNORE);
+    }
+    ALIKE(after_many_tags,
+          MPI_Sendrecv_replace(in, 1, MPI_INT, other, 300, other, 300, WORLD, IGNORE));
     MPI_Irecv(in, 1, MPI_INT, other, 5, WORLD, requests);
     MPI_Cancel(requests);
     WAIT;
@@ -104,6 +115,9 @@ static void completions(void)
     KIND(wait_any, expect(); MPI_Waitany(2, requests, indices, IGNORE), SEND);
     KIND(wait_some, expect(); MPI_Waitsome(2, requests, &flag, indices, statuses), SEND);
     KIND(test, expect(); UNTIL_FOUND(MPI_Test(&requests[1], &flag, IGNORE)), SEND);
+    KIND(test_each, expect();
+         UNTIL_FOUND(MPI_Test(&requests[0], &flag, IGNORE); MPI_Test(&requests[1], &flag, IGNORE)),
+         SEND);
     KIND(test_all, expect();
          UNTIL_FOUND(MPI_Testall(2, requests, &flag, MPI_STATUSES_IGNORE)), SEND);
     KIND(test_any, expect(); UNTIL_FOUND(MPI_Testany(2, requests, indices, &flag, IGNORE)), SEND);
@@ -251,6 +265,42 @@ static void idle_threads(void)
     pthread_join(helper, NULL);
 }
 
+static void *make_one_call(void *unused)
+{
+    MPI_Barrier(MPI_COMM_SELF);
+    return unused;
+}
+
+static void *receive_on(void *comm)
+{
+    MPI_Recv(in, 1, MPI_INT, 1, 0, *(MPI_Comm *)comm, IGNORE);
+    return NULL;
+}
+
+/* One thread is gone at once. Another is still receiving when its communicator is freed. */
+static void brief_threads(void)
+{
+    pthread_t helper;
+    MPI_Comm comm = MPI_COMM_NULL;
+    MPI_Comm_dup(WORLD, &comm);
+    MPI_Comm copy = comm;
+    pthread_create(&helper, NULL, world_rank == 0 ? receive_on : make_one_call, &copy);
+    work_sleep_ns(world_rank == 0 ? 10 * (int64_t)LATE_NS : 15 * (int64_t)LATE_NS);
+    MPI_Send(out, 1, MPI_INT, world_rank == 1 ? 0 : MPI_PROC_NULL, 0, comm);
+    MPI_Comm_free(&comm);
+    pthread_join(helper, NULL);
+}
+
+/* Rank 0 is held up by a partner that has posted, and then works. */
+static void no_progress(void)
+{
+    for (int i = 0; i < 5; i++) {
+        MPI_Iallreduce(MPI_IN_PLACE, large, LARGE / 4, MPI_INT, MPI_MAX, WORLD, requests);
+        work_sleep_ns(world_rank == 1 ? 4 * LATE_NS : 0);
+        WAIT;
+    }
+}
+
 /* Many requests from any source, whose handles pass from thread to thread; and then a long wait. */
 static void *trade(void *tag)
 {
@@ -296,8 +346,9 @@ static void paused(void)
 
 int main(int argc, char **argv)
 {
-    static const struct scenario scenarios[] = {SCENARIO(kinds), SCENARIO(unseen),
-                                                SCENARIO(idle_threads), SCENARIO(busy_threads),
+    static const struct scenario scenarios[] = {SCENARIO(kinds),         SCENARIO(unseen),
+                                                SCENARIO(idle_threads),  SCENARIO(busy_threads),
+                                                SCENARIO(brief_threads), SCENARIO(no_progress),
                                                 SCENARIO(paused)};
     return argc > 1 ? play(argv[1], scenarios, OPAL_COUNT_OF(scenarios)) : 2;
 }

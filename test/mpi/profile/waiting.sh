@@ -37,6 +37,11 @@ for folder in "$libs"/wtime-mpi/*/; do
     profiled 2 ./waiting idle_threads
     check "  a thread that listens while the main one works" holds p.json '.blamed_rank == null and
         all(.ranks[]; .threads == 2 and .thread_mpi_s[0] < 0.5 * .wall_s and .thread_wait_s[1] > 0.5 * .wall_s)'
+    profiled 2 ./waiting brief_threads
+    check "  a communicator that is freed under a thread; a thread that hardly counts" holds p.json '
+        .complete and (.ranks[1] | .threads == 2 and .threads_s < 1.5 * .wall_s)'
+    profiled 2 ./waiting no_progress
+    check "  a partner that has posted and then works is named" holds p.json '(.finding | test("rank 1 ")) and .gain_s > 0.1'
     profiled 2 ./waiting busy_threads
     check "  threads that share handles" holds p.json '.blamed_rank == 1 and
         (.calls[] | select(.name == "MPI_Sendrecv") | .wait_s > 0.2) and (.calls[] | select(.name == "MPI_Wait") | .count == 3600)'

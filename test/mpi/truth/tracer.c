@@ -104,7 +104,7 @@ static void complete(struct trace_operation *operation, int64_t start_ns, int64_
 {
     operation->call_start_ns = start_ns;
     operation->call_end_ns = end_ns;
-    if (operation->kind == TRACE_RECEIVE) {
+    if (operation->kind == TRACE_RECEIVE && status != NULL) {
         operation->peer = members->ranks[status->MPI_SOURCE];
         operation->tag = status->MPI_TAG;
     }
