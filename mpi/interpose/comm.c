@@ -170,6 +170,7 @@ struct comm *comm_look_up(struct event_memo *memo, MPI_Comm handle, int64_t used
     if (memo != NULL && lasts && comm->holders > 0) {
         memo->comm = handle;
         memo->comm_state = comm;
+        memo->messages[0].value = memo->messages[1].value = NULL;
         memo->comm_generation = generation;
     }
     return comm;

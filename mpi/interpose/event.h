@@ -50,6 +50,12 @@ struct event_memo {
     MPI_Comm comm;
     struct comm *comm_state;
     uint64_t comm_generation;
+    /* For the tool: what it made of the last message sent, and received, on that communicator. */
+    struct event_recalled {
+        int rank;
+        int tag;
+        void *value; /* null if there has been none */
+    } messages[2];
 };
 
 struct event {

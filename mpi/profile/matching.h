@@ -40,6 +40,23 @@ OPAL_INLINE void profile_match_lane(struct profile_matching matching, struct cau
     }
 }
 
+OPAL_INLINE struct cause_lane *profile_recall_lane(const struct event *event, struct comm *comm,
+                                                   struct event_message message,
+                                                   enum cause_direction direction)
+{
+    struct event_recalled *last = &event->memo->messages[direction];
+    const bool is_of_memo = event->memo->comm_state == comm;
+    if (OPAL_LIKELY(is_of_memo && last->rank == message.rank && last->tag == message.tag &&
+                    last->value != NULL)) {
+        return last->value;
+    }
+    struct cause_lane *lane = profile_lane_of(comm, message, direction);
+    if (OPAL_LIKELY(is_of_memo)) {
+        *last = (struct event_recalled){.rank = message.rank, .tag = message.tag, .value = lane};
+    }
+    return lane;
+}
+
 /* Of a blocking receive or a probe that has found a message. */
 OPAL_INLINE struct cause_lane *profile_lane_received_on(const struct event *event,
                                                         struct comm *comm)
@@ -48,14 +65,14 @@ OPAL_INLINE struct cause_lane *profile_lane_received_on(const struct event *even
     if (OPAL_UNLIKELY(event_is_wild(message.rank, message.tag))) {
         message = status_message(event->statuses.binding, *event->statuses.address, 0);
     }
-    return message.exists ? profile_lane_of(comm, message, CAUSE_RECEIVE) : NULL;
+    return message.exists ? profile_recall_lane(event, comm, message, CAUSE_RECEIVE) : NULL;
 }
 
 OPAL_INLINE void profile_match_peers(struct profile_matching matching, const struct event *event)
 {
     if (event->send.exists) {
-        profile_match_lane(matching,
-                           profile_lane_of(comm_of(event, event->comm), event->send, CAUSE_SEND));
+        profile_match_lane(matching, profile_recall_lane(event, comm_of(event, event->comm),
+                                                         event->send, CAUSE_SEND));
     }
     if (!event->receive.exists) {
         return;
@@ -66,7 +83,8 @@ OPAL_INLINE void profile_match_peers(struct profile_matching matching, const str
     } else if (event_is_wild(event->receive.rank, event->receive.tag)) {
         profile_request_set_wild(matching.request, comm, matching.start_ns);
     } else {
-        profile_match_lane(matching, profile_lane_of(comm, event->receive, CAUSE_RECEIVE));
+        profile_match_lane(matching,
+                           profile_recall_lane(event, comm, event->receive, CAUSE_RECEIVE));
     }
 }
 
