@@ -102,11 +102,12 @@ static void two(void)
     }
 }
 
-/* Test hosts are dealt the ranks in turn. */
+/* Test hosts are dealt the ranks in turn. The slow ones differ a little, so that one is clearly
+ * last. */
 static void odd_ranks(void)
 {
     for (int step = 0; step < STEPS; step++) {
-        work_ms(world_rank % 2 == 1 ? 50 : 10);
+        work_ms(world_rank % 2 == 1 ? 46 + 2 * world_rank : 10);
         reduce_all();
     }
 }
