@@ -171,7 +171,8 @@ static void weigh_cores(const struct totals *totals, struct finding *finding)
     /* Ranks that are late because they sleep, or read files, need no core for that. */
     const bool works_on_cores =
         totals->asleep_s < totals->shares.parts_s[SHARE_OUTSIDE] / 2 || finding->caused_s == 0;
-    if (rank == NULL && works_on_cores && starved >= fmax(imbalance, finding->cost / 2)) {
+    if (rank == NULL && finding->absent_rank == NULL && works_on_cores &&
+        starved >= fmax(imbalance, finding->cost / 2)) {
         finding->kind = FINDING_TOO_FEW_CORES;
     }
 }
