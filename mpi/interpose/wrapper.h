@@ -12,6 +12,7 @@
 #ifndef MPI_INTERPOSE_WRAPPER_H
 #define MPI_INTERPOSE_WRAPPER_H
 
+#include "mpi/interpose/errors.h"
 #include "mpi/interpose/life.h"
 #include "mpi/interpose/nesting.h"
 #include "mpi/interpose/partners.h"
@@ -75,7 +76,7 @@ struct fortran_tail {
             tool_disown(&call);                                                                    \
         }                                                                                          \
         pace##_return(&call);                                                                      \
-        if ((binding_is_fortran(binding) ? *tail.status : c_status) == MPI_SUCCESS) {              \
+        if (!errors_has_call_failed(binding_is_fortran(binding) ? *tail.status : c_status)) {      \
             event->has_succeeded = true;                                                           \
             INTERPOSE_BARE after;                                                                  \
             pace##_succeed(&call);                                                                 \

@@ -33,7 +33,7 @@ for folder in "$libs"/wtime-mpi/*/; do
             is["handles"] = "MPI_(Datatype|Request|Comm|Win|File) *[a-z_]* *[*[]"; is["request"] = "MPI_Request [^*[]*$"
             is["results"] = "int *[a-z_]* *[*[]"; is["statuses"] = "MPI_Status *[a-z_]* *[*[]"
             is["window"] = "MPI_Win [^*]*$"; is["window_at"] = "MPI_Win *[*]"
-            is["file"] = "MPI_File [^*]*$"; is["file_at"] = "MPI_File *[*]" }
+            is["function"] = "(function|fn) *[*]"; is["file"] = "MPI_File [^*]*$"; is["file_at"] = "MPI_File *[*]" }
         FILENAME == "prototypes" { for (i = 2; i < NF; i++) type[$1 " " (i - 1)] = $i " "; next }
         { split($0, word, " "); key = word[1] " " word[2] }
         key in type { seen++; if (type[key] !~ is[word[3]]) { print $0 ":" type[key]; wrong = 1 } }
