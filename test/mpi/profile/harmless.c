@@ -39,7 +39,8 @@ static void run_ahead(MPI_Comm comm, bool is_broadcast, const char *what)
         work_sleep_ns(1000000);
     }
     const bool was_ahead = world_rank == 0 || unlink("ahead") == 0;
-    for (int i = 0; i < 24; i++) {
+    /* Few, because an MPI holds a sender back once its queue is full. */
+    for (int i = 0; i < 4; i++) {
         work_sleep_ns(world_rank == 0 ? 2000000 : 0);
         if (is_broadcast) {
             MPI_Bcast(&value, 1, MPI_INT, 0, comm);
