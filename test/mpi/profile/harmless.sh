@@ -2,6 +2,8 @@
 # The profiler and --global leave the program as it is.
 . "$srcdir/test/mpi/profile/profiled.sh"
 . "$top_srcdir/test/support/hosts.sh"
+# MPICH 5 itself holds a root back, to set up its collectives in shared memory.
+export MPIR_CVAR_DEVICE_COLLECTIVES=none
 profile="$wtime profile --quiet -o p.json"
 
 # calls_show NAME JQ-EXPRESSION
