@@ -64,7 +64,8 @@ for folder in "$lib"/wtime-mpi/*/; do
         check "  a program of sessions alone" is_whole 2
         launch mpi 2 ./staggered "$wtime" run --global ./steps sessions
         check "  and under --global" has_one_clock
-        if run mpi 2 ./steps mixed; then
+        # MPICH 4.2 crashes here, and its launcher does not always show that in the status.
+        if run mpi 2 ./steps mixed && ! grep -q -i signal out err; then
             launch mpi 2 $profile ./steps mixed
             check "  a session that overlaps MPI_Init" is_whole 2
         else
