@@ -75,8 +75,9 @@ static void write_group(FILE *stream, const struct profile *profile, const struc
         count += end - first;
         if (end > first && named++ < MOST_NAMED) {
             fprintf(stream, "%s%.0f", named > 1 ? ", " : "", ranks[first].rank);
-            fprintf(stream, end - first > 1 ? "%s%.0f" : "", end - first > 2 ? "-" : " and ",
-                    ranks[end - 1].rank);
+            if (end - first > 1) {
+                fprintf(stream, "%s%.0f", end - first > 2 ? "-" : " and ", ranks[end - 1].rank);
+            }
         }
     }
     if (named > MOST_NAMED) {
