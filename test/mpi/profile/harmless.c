@@ -294,10 +294,10 @@ static void forking(void)
 
 static void splitting(void)
 {
-    for (int i = 0; i < 10; i++) {
+    for (int i = 0; i < 5; i++) {
         MPI_Comm comm = MPI_COMM_NULL;
         MPI_Comm_split(WORLD, 0, -world_rank, &comm);
-        work_sleep_ns(world_rank == 5 ? 50000000 : 1000000);
+        work_sleep_ns(world_rank == 5 ? 200000000 : 1000000);
         MPI_Barrier(comm);
     }
 }

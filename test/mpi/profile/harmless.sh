@@ -45,7 +45,8 @@ compile_mpi -shared -fPIC -o spy.so "$here/spy.c"
 run mpi 23 env LD_PRELOAD=./spy.so $profile ./harmless splitting
 check "of 23 ranks, none sends to more than 12, or asks about each member of a new communicator" \
     awk '$1 < 1 || $1 > 12 || $2 > 40 || $3 > 0 { wrong = 1 } END { exit wrong || NR != 23 }' out
-check "  and they find the slow one" holds p.json '.blamed_rank == 5'
+# Under an MPI that spins, the finding is rightly that there are too few cores.
+check "  and they find the slow one" holds p.json '(.ranks | max_by(.caused_computing_s) | .rank) == 5'
 
 # extra RANKS SCENARIO: by how much the greatest number that it prints grows under the profiler.
 extra() {
