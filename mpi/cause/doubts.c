@@ -21,13 +21,6 @@ struct total {
     uint64_t lane; /* as the receiver knows it */
 };
 
-static int by_lane(const void *left, const void *right)
-{
-    CAUSE_ORDER_BY(((const struct cause_need *)left)->lane,
-                   ((const struct cause_need *)right)->lane)
-    return 0;
-}
-
 static struct cause_need *own_total(const struct cause_rank *rank, uint64_t lane)
 {
     size_t index = 0;
@@ -42,7 +35,7 @@ static void exchange_totals(struct cause_work *work)
 {
     CAUSE_LIST_OF(struct total) totals = {0};
     CAUSE_EACH_RANK (rank, work) {
-        CAUSE_SORT(rank->totals, by_lane);
+        CAUSE_SORT(rank->totals, cause_need_order);
         CAUSE_EACH (own, rank->totals) {
             const struct total total = {.to = cause_peer_of(own->lane),
                                         .number = own->number,

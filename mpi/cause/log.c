@@ -201,7 +201,7 @@ void cause_log_insert(struct cause_log *log, uint64_t lane, int64_t at_ns)
     }
 }
 
-static int by_lane(const void *left, const void *right)
+int cause_need_order(const void *left, const void *right)
 {
     const struct cause_need *a = left;
     const struct cause_need *b = right;
@@ -212,7 +212,7 @@ static int by_lane(const void *left, const void *right)
 /* Of each lane, only the last operation counts. They are kept in the order of their lanes. */
 static void add_needs(struct cause_log *log, cause_need_list *needs, struct cause_stay *stay)
 {
-    CAUSE_SORT(*needs, by_lane);
+    CAUSE_SORT(*needs, cause_need_order);
     stay->first_need = (uint32_t)log->needs.count;
     stay->need_count = 0;
     struct cause_need *last = NULL;

@@ -55,6 +55,9 @@ struct cause_stay {
 
 typedef CAUSE_LIST_OF(struct cause_need) cause_need_list;
 
+/* For sorting needs by their lanes. */
+int cause_need_order(const void *left, const void *right);
+
 /* Starts zeroed. The owner sets the first group, and calls cause_log_begin. */
 struct cause_log {
     int rank;

@@ -8,6 +8,7 @@ enum {
     PROFILE_MAX_DEPTH = 32,
     PROFILE_SIZE_CLASSES = 48, /* 0, 1, 2 to 3, 4 to 7, ... bytes */
     PROFILE_MAX_TIMELINE_EVENTS = 10000000,
+    PROFILE_MAX_THREADS = 4096,
     PROFILE_MAX_LABEL = 255, /* bytes */
 };
 

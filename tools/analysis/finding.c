@@ -57,6 +57,8 @@ struct totals {
     double starved_s;
     double asleep_s;
     struct shares shares;
+    const struct profile_rank *busiest; /* null if no rank has any time outside MPI */
+    double excess_s;                    /* of its time there, over the mean */
 };
 
 static struct totals totals_of(const struct profile *profile)
@@ -70,6 +72,11 @@ static struct totals totals_of(const struct profile *profile)
         totals.together_s += fmax(rank->together_s, 0);
         totals.starved_s += fmin(fmax(rank->starved_s, 0), rank->wall_s);
         totals.asleep_s += fmax(rank->wall_s - rank->user_s - rank->system_s - rank->starved_s, 0);
+    }
+    totals.busiest = rank_with_most(profile, rank_outside_s);
+    if (totals.busiest != NULL) {
+        totals.excess_s = rank_outside_s(totals.busiest) -
+                          totals.shares.parts_s[SHARE_OUTSIDE] / (double)profile->ranks.count;
     }
     return totals;
 }
@@ -113,11 +120,9 @@ static size_t find_group(const struct profile *profile, const struct totals *tot
                          struct finding *group)
 {
     const double mean_s = totals->shares.parts_s[SHARE_OUTSIDE] / (double)profile->ranks.count;
-    const struct profile_rank *busiest = rank_with_most(profile, rank_outside_s);
-    const double excess_s = busiest != NULL ? rank_outside_s(busiest) - mean_s : 0;
     size_t count = 0;
     group->kind = FINDING_SLOW_GROUP;
-    group->least_outside_s = mean_s + GROUP_SHARE * excess_s;
+    group->least_outside_s = mean_s + GROUP_SHARE * totals->excess_s;
     group->caused_s = 0;
     LIST_EACH (rank, profile->ranks) {
         if (finding_blames(group, rank)) {
@@ -125,7 +130,7 @@ static size_t find_group(const struct profile *profile, const struct totals *tot
             count++;
         }
     }
-    return excess_s >= group->gain_s / 2 && finding_blames(group, group->rank) ? count : 0;
+    return totals->excess_s >= group->gain_s / 2 && finding_blames(group, group->rank) ? count : 0;
 }
 
 static void find_imbalance(const struct profile *profile, const struct totals *totals,
@@ -179,15 +184,12 @@ static void weigh_cores(const struct totals *totals, struct finding *finding)
 
 /* A transfer that has begun may still need its partner to come back to MPI. That counts as
  * communicating, but shows as uneven work which nobody seems to wait for. */
-static void find_absent_rank(const struct profile *profile, const struct totals *totals,
-                             struct finding *finding)
+static void find_absent_rank(const struct totals *totals, struct finding *finding)
 {
-    const double mean_s = totals->shares.parts_s[SHARE_OUTSIDE] / (double)profile->ranks.count;
-    const struct profile_rank *busiest = rank_with_most(profile, rank_outside_s);
-    const double excess_s = busiest != NULL ? rank_outside_s(busiest) - mean_s : 0;
-    if (busiest != NULL && excess_s > fmax(2 * finding->gain_s, LARGE_SHARE * busiest->wall_s)) {
-        finding->absent_rank = busiest;
-        finding->gain_s = excess_s;
+    if (totals->busiest != NULL &&
+        totals->excess_s > fmax(2 * finding->gain_s, LARGE_SHARE * totals->busiest->wall_s)) {
+        finding->absent_rank = totals->busiest;
+        finding->gain_s = totals->excess_s;
     }
 }
 
@@ -234,7 +236,7 @@ static struct finding find_in_all_calls(const struct profile *profile)
                communication * totals.thread_s >= FINDING_NOTABLE_S) {
         finding.kind = FINDING_COMMUNICATION;
         finding.cost = communication;
-        find_absent_rank(profile, &totals, &finding);
+        find_absent_rank(&totals, &finding);
     }
     weigh_cores(&totals, &finding);
     locate(profile, &finding);

@@ -11,7 +11,6 @@
 
 enum {
     MOST_BLAMES = 200,
-    MOST_THREADS = 4096,
 };
 
 struct blame {
@@ -137,7 +136,7 @@ static void add_sites(struct merge *merge, const struct profile *part, struct pa
 
 static void add_threads(struct profile_rank *rank, const struct profile *part)
 {
-    const size_t threads = (size_t)fmin(thread_count_of(rank), MOST_THREADS);
+    const size_t threads = (size_t)fmin(thread_count_of(rank), PROFILE_MAX_THREADS);
     if (threads == 1 ||
         rank->thread_mpi_s.count + rank->thread_wait_s.count + rank->thread_undecided_s.count > 0) {
         return;

@@ -1,11 +1,11 @@
 #include "tools/analysis/snapshots.h"
 
+#include "mpi/job/limits.h"
 #include "opal/base/map.h"
 #include "tools/analysis/shares.h"
 
 #define LONGEST_NS 0x1p53
 #define LARGEST_KEY 0x1p52
-#define MOST_THREADS 4096
 
 struct reader {
     const number_list *numbers;
@@ -117,7 +117,7 @@ bool snapshots_read(const struct profile *part, struct cause_log *log, int64_t *
     log->level = (int)within(&reader, saved->level, 0, CAUSE_MOST_LEVELS);
     log->clock = (int)within(&reader, saved->clock, 0, INT32_MAX);
     log->host_shift_ns = within(&reader, saved->host_shift_ns, -LONGEST_NS, LONGEST_NS);
-    log->threads = (uint32_t)within(&reader, thread_count_of(rank), 1, MOST_THREADS);
+    log->threads = (uint32_t)within(&reader, thread_count_of(rank), 1, PROFILE_MAX_THREADS);
     *known_until_ns = within(&reader, saved->known_until_ns, -LONGEST_NS, LONGEST_NS);
     LIST_EACH (site, part->sites) {
         add_id(&reader.sites, site->id, (size_t)(site - part->sites.items));
