@@ -31,7 +31,8 @@ if !OS_WINDOWS
 noinst_LTLIBRARIES += libjob.la libcause.la
 endif
 libjob_la_SOURCES = mpi/job/facts.c mpi/job/facts.h mpi/job/file_name.c mpi/job/file_name.h \
-    mpi/job/launcher.c mpi/job/launcher.h mpi/job/limits.h mpi/job/machine.h
+    mpi/job/launcher.c mpi/job/launcher.h mpi/job/limits.h mpi/job/machine.h \
+    mpi/job/stack_kinds.h
 if OS_LINUX
 libjob_la_SOURCES += mpi/job/machine_linux.c
 else
@@ -40,10 +41,11 @@ endif
 
 # Who waited for whom: in the ranks at the end of a job, and in the command for one that was killed.
 libcause_la_SOURCES = mpi/cause/analysis.c mpi/cause/analysis.h mpi/cause/chains.c \
-    mpi/cause/chains.h mpi/cause/doubts.c mpi/cause/doubts.h mpi/cause/instants.h mpi/cause/lane.h \
-    mpi/cause/list.c mpi/cause/list.h mpi/cause/log.c mpi/cause/log.h mpi/cause/moment.c \
-    mpi/cause/moment.h mpi/cause/peers.c mpi/cause/peers.h mpi/cause/tally.c mpi/cause/tally.h \
-    mpi/cause/teams.c mpi/cause/teams.h mpi/cause/work.c mpi/cause/work.h
+    mpi/cause/chains.h mpi/cause/doubts.c mpi/cause/doubts.h mpi/cause/history.c \
+    mpi/cause/history.h mpi/cause/instants.h mpi/cause/lane.h mpi/cause/list.c mpi/cause/list.h \
+    mpi/cause/log.c mpi/cause/log.h mpi/cause/moment.c mpi/cause/moment.h mpi/cause/peers.c \
+    mpi/cause/peers.h mpi/cause/tally.c mpi/cause/tally.h mpi/cause/teams.c mpi/cause/teams.h \
+    mpi/cause/work.c mpi/cause/work.h
 
 generate_calls = $(AWK) -f $(srcdir)/mpi/interpose/wrappers.awk \
     -v tool=`echo $@ | $(SED) 's/_.*//'` -v output=`echo $@ | $(SED) 's/.*_//; s/\.c//'` \
@@ -89,7 +91,7 @@ libwtime_global_la_LIBADD = libfront.la
 libwtime_global_la_LDFLAGS = $(front_flags)
 EXTRA_libwtime_global_la_DEPENDENCIES = libwtime.la
 
-libwtime_profile_la_SOURCES = mpi/front/signals.c mpi/front/tool_profile.c
+libwtime_profile_la_SOURCES = mpi/front/signals.c mpi/front/tool_profile.c mpi/front/unloading.c
 nodist_libwtime_profile_la_SOURCES = profile_entries.c
 libwtime_profile_la_CFLAGS = $(front_cflags)
 libwtime_profile_la_LIBADD = libfront.la

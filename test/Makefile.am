@@ -46,14 +46,19 @@ endif
 
 if BUILD_COMMAND
 tool_programs = test/tools/rewrite
-c_tests += test/mpi/cause/programs
+c_tests += test/mpi/cause/programs test/mpi/profile/schedule test/tools/deadlock test/tools/names
 endif
 test_mpi_cause_programs_LDADD = libcause.la libopal.la -lm
 test_tools_rewrite_LDADD = libtools.la libjob.la $(LDADD)
+test_tools_deadlock_LDADD = $(test_tools_rewrite_LDADD)
+test_tools_names_LDADD = $(test_tools_rewrite_LDADD)
 
 if BUILD_FRONTS
-c_tests += test/mpi/job/roll test/mpi/front/jumps
+c_tests += test/mpi/job/roll test/mpi/front/jumps test/opal/site/unwind
 endif
+test_opal_site_unwind_SOURCES = test/opal/site/unwind.c opal/site/modules.c opal/site/rule.c \
+    opal/site/unwind.c
+test_opal_site_unwind_CPPFLAGS = $(AM_CPPFLAGS)
 test_mpi_job_roll_SOURCES = test/mpi/job/roll.c mpi/job/board.c mpi/job/roll.c
 test_mpi_job_roll_CPPFLAGS = $(AM_CPPFLAGS)
 
@@ -97,6 +102,7 @@ $(test_mpi_sync_simulation_OBJECTS) $(test_mpi_measure_ranks_OBJECTS) \
 shell_tests = $(all_shell_tests)
 all_shell_tests = \
     test/mpi/truth/patterns.sh test/mpi/truth/real.sh test/mpi/profile/harmless.sh \
+    test/mpi/profile/hanging.sh test/mpi/profile/code.sh test/mpi/profile/sites.sh \
     test/mpi/job/joining.sh test/mpi/job/slurm.sh test/docs/examples.sh test/mpi/front/mpis.sh \
     test/mpi/profile/reporting.sh test/install/install.sh test/opal/text/locale.sh \
     test/tools/browser.sh test/tools/report.sh \
@@ -109,6 +115,7 @@ all_shell_tests = \
     test/mpi/wtime/linking.sh
 # What runs under AddressSanitizer and UBSan.
 sanitized_shell_tests = test/mpi/truth/patterns.sh test/mpi/profile/harmless.sh \
+    test/mpi/profile/hanging.sh test/mpi/profile/code.sh test/mpi/profile/sites.sh \
     test/mpi/job/joining.sh test/mpi/global/global.sh test/mpi/sync/hosts.sh test/mpi/sync/sync.sh \
     test/mpi/measure/measure.sh test/mpi/profile/counting.sh test/mpi/profile/ending.sh \
     test/mpi/profile/waiting.sh test/mpi/bench/bench.sh test/tools/report.sh test/tools/compare.sh \
@@ -118,17 +125,20 @@ sanitized_shell_tests = test/mpi/truth/patterns.sh test/mpi/profile/harmless.sh 
 EXTRA_DIST += test/mpi/bench/latency.c test/mpi/bench/planted.c test/mpi/cause/made_up.h \
     test/mpi/front/by_handle.c test/mpi/front/objects.c test/mpi/global/drifting.c \
     test/mpi/global/ranks.F90 test/mpi/global/ranks.c test/mpi/job/stepped.sh test/mpi/job/steps.c \
+    test/mpi/profile/code.c test/mpi/profile/code.f90 test/mpi/profile/code.py \
     test/mpi/profile/counting.F90 test/mpi/profile/counting.c test/mpi/profile/counting.py \
-    test/mpi/profile/ending.c test/mpi/profile/harmless.c test/mpi/profile/limited.c \
-    test/mpi/profile/loader.c test/mpi/profile/profiled.sh test/mpi/profile/scenario.h \
-    test/mpi/profile/second_tool.c test/mpi/profile/spy.c test/mpi/profile/standard_names.c \
-    test/mpi/profile/waiting.F90 test/mpi/profile/waiting.c test/mpi/sync/truth.h \
-    test/mpi/truth/diffusion.c test/mpi/truth/judge.c test/mpi/truth/patterns.c \
-    test/mpi/truth/trace.h test/mpi/truth/traced.sh test/mpi/truth/tracer.c \
-    test/mpi/wtime/client.c test/mpi/wtime/exports.txt test/mpi/wtime/mock_mpi.c \
-    test/mpi/wtime/tool.c test/mpi/wtime/two_copies.c test/mpi/wtime/whose_clock.F90 \
-    test/mpi/wtime/whose_clock.c test/mpi/wtime/whose_clock.py test/mpi/wtime/witness.c \
-    test/tools/fuzz.c
+    test/mpi/profile/ending.c test/mpi/profile/forbid.c test/mpi/profile/hanging.c \
+    test/mpi/profile/harmless.c test/mpi/profile/held_lock.py test/mpi/profile/hung.sh \
+    test/mpi/profile/late_end.c test/mpi/profile/limited.c test/mpi/profile/loader.c \
+    test/mpi/profile/phases.c test/mpi/profile/profiled.sh test/mpi/profile/scenario.h \
+    test/mpi/profile/second_tool.c test/mpi/profile/sites.c test/mpi/profile/spy.c \
+    test/mpi/profile/standard_names.c test/mpi/profile/waiting.F90 test/mpi/profile/waiting.c \
+    test/mpi/sync/truth.h test/mpi/truth/diffusion.c test/mpi/truth/judge.c \
+    test/mpi/truth/patterns.c test/mpi/truth/trace.h test/mpi/truth/traced.sh \
+    test/mpi/truth/tracer.c test/mpi/wtime/client.c test/mpi/wtime/exports.txt \
+    test/mpi/wtime/mock_mpi.c test/mpi/wtime/tool.c test/mpi/wtime/two_copies.c \
+    test/mpi/wtime/whose_clock.F90 test/mpi/wtime/whose_clock.c test/mpi/wtime/whose_clock.py \
+    test/mpi/wtime/witness.c test/tools/fuzz.c
 
 benchmarks = test/perf/load test/perf/peak test/perf/usage
 test_perf_usage_LDADD = libwtime.la $(PAPI_LIBS)

@@ -89,5 +89,7 @@ void cause_findings_free(struct cause_findings *findings)
 {
     opal_map_free(&findings->by_cause);
     opal_map_free(&findings->by_partner);
+    cause_list_free(&findings->history.any);
+    cause_list_free(&findings->stretches.any);
     *findings = (struct cause_findings){0};
 }

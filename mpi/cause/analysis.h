@@ -28,13 +28,41 @@ struct cause_network {
     void *context;
 };
 
-/* A call site of one thread. The caller sets the first two. */
+/* A call site of one thread. The caller sets the first three. */
 struct cause_site {
     int64_t time_ns;
     bool may_wait;
+    /* Not null if this is only those calls of another site that one path of callers led to. Its
+     * time is then estimated here, and all its figures count for that site too. */
+    struct cause_site *whole;
     int64_t samples; /* instants that fell in its calls */
     int64_t wait_ns;
     int64_t undecided_ns;
+};
+
+enum cause_state {
+    CAUSE_OUTSIDE,
+    CAUSE_COMMUNICATING,
+    CAUSE_WAITING,
+    CAUSE_UNDECIDED,
+    CAUSE_PAUSED,
+    CAUSE_STATES,
+};
+
+/* What a rank's first thread was doing at one instant. */
+struct cause_sight {
+    uint32_t state;
+    uint32_t site;  /* of its call; outside MPI, of the next one */
+    uint32_t other; /* outside MPI, the site before; when waiting, the rank that caused it */
+    uint32_t region;
+};
+
+/* Time outside MPI, between two calls and in one region. */
+struct cause_stretch {
+    uint32_t site_before;
+    uint32_t site_after;
+    uint32_t region;
+    int64_t time_ns;
 };
 
 /* Waiting that goes back to one rank. */
@@ -66,6 +94,10 @@ struct cause_findings {
     struct opal_map by_cause;   /* of struct cause_share, by site and rank */
     struct opal_map by_partner; /* the same by the rank directly waited for, without sites */
     struct cause_phase phases[CAUSE_PHASES];
+    /* One for each instant; in the end, as many as the size of the job allows. */
+    CAUSE_LIST_OF(struct cause_sight) history;
+    int64_t history_step_ns;
+    CAUSE_LIST_OF(struct cause_stretch) stretches; /* the longest, first */
 };
 
 /* One rank. The caller supplies all but `findings`, which starts zeroed. */
@@ -86,6 +118,7 @@ struct cause_rank {
 struct cause_job {
     int size;
     bool has_finished;
+    size_t most_sights;       /* in one rank's history; it keeps a quarter as many stretches */
     struct cause_rank *ranks; /* those that this process holds, in order */
     size_t rank_count;
     struct cause_network network;

@@ -1,5 +1,6 @@
 #include "mpi/cause/chains.h"
 
+#include "mpi/cause/history.h"
 #include "opal/base/arithmetic.h"
 
 enum progress {
@@ -162,9 +163,14 @@ void cause_follow_chains(struct cause_work *work, cause_waiter_list *waiters)
     cause_list_free(&charges.any);
     CAUSE_ROUTE(work, *waiters);
     CAUSE_EACH (waiter, *waiters) {
+        struct cause_rank *rank = cause_find_rank(work, waiter->to);
+        struct cause_sight *sight = cause_sight_of(rank, waiter->thread, waiter->instant);
         if (waiter->site != CAUSE_NONE) {
-            cause_add_share(work, &cause_find_rank(work, waiter->to)->findings.by_cause,
-                            waiter->site, waiter->awaited_rank, waiter->weight_ns);
+            cause_add_share(work, &rank->findings.by_cause, waiter->site, waiter->awaited_rank,
+                            waiter->weight_ns);
+        }
+        if (sight != NULL && sight->state == CAUSE_WAITING) {
+            sight->other = (uint32_t)waiter->awaited_rank;
         }
     }
 }

@@ -20,6 +20,7 @@ static void lose(struct cause_log *log)
 static void add_coming_mark(struct cause_log *log, struct cause_mark last)
 {
     struct cause_mark mark = last;
+    mark.region = mark.site_before = mark.site_after = CAUSE_NONE;
     if (log->own_time_of != NULL) {
         const int64_t global_ns = cause_instant_ns(log->level, log->marks.count);
         mark.at_ns = OPAL_MAX(log->own_time_of(log->context, global_ns), last.at_ns + 1);

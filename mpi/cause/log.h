@@ -9,11 +9,24 @@
 #include "mpi/cause/lane.h"
 #include "mpi/cause/list.h"
 
+#define CAUSE_NONE UINT32_MAX
+
+/* As in a file. */
+static inline int64_t cause_id_or_minus_one(uint32_t id)
+{
+    return id != CAUSE_NONE ? (int64_t)id : -1;
+}
+
 /* An instant, as this rank took it. */
 struct cause_mark {
     int64_t at_ns;
     int64_t offset_ns; /* added to at_ns, it gives the global time since the start of the run */
     int64_t error_ns;  /* the bound of that */
+    /* Of the rank's first thread; each may be CAUSE_NONE. The sites are those of the calls on
+     * either side, if it was outside MPI. */
+    uint32_t region;
+    uint32_t site_before;
+    uint32_t site_after;
     bool is_paused;
 };
 
@@ -37,8 +50,6 @@ enum cause_stay_flag {
     CAUSE_UNKNOWN = 1 << 1, /* it may have waited for something that is not among its needs */
     CAUSE_DOUBTED = 1 << 2, /* the numbers of its needs cannot be trusted */
 };
-
-#define CAUSE_NONE UINT32_MAX
 
 /* A call that at least one instant fell in. */
 struct cause_stay {

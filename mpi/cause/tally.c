@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "mpi/cause/chains.h"
+#include "mpi/cause/history.h"
 #include "opal/base/arithmetic.h"
 
 enum {
@@ -11,24 +12,24 @@ enum {
     CLEAR_WAIT = 8,
 };
 
-enum verdict {
-    COMMUNICATING,
-    WAITING,
-    UNDECIDED,
-};
-
-static enum verdict verdict_at(const struct cause_stay *stay, const struct cause_lateness *lateness,
-                               int64_t at_ns)
+static enum cause_state verdict_at(const struct cause_stay *stay,
+                                   const struct cause_lateness *lateness, int64_t at_ns)
 {
     if (stay->flags & CAUSE_DOUBTED) {
-        return UNDECIDED;
+        return CAUSE_UNDECIDED;
     }
     if (at_ns < lateness->until_ns &&
         (lateness->until_ns - at_ns > lateness->error_ns ||
          (lateness->until_ns - stay->start_ns) / CLEAR_WAIT > lateness->error_ns)) {
-        return WAITING;
+        return CAUSE_WAITING;
     }
-    return at_ns < lateness->maybe_until_ns || stay->flags != 0 ? UNDECIDED : COMMUNICATING;
+    return at_ns < lateness->maybe_until_ns || stay->flags != 0 ? CAUSE_UNDECIDED
+                                                                : CAUSE_COMMUNICATING;
+}
+
+static struct cause_site *whole_of(struct cause_site *site)
+{
+    return site->whole != NULL ? site->whole : site;
 }
 
 static void count_samples(struct cause_rank *rank)
@@ -36,7 +37,7 @@ static void count_samples(struct cause_rank *rank)
     CAUSE_EACH (stay, rank->log->stays) {
         CAUSE_EACH_INSTANT (instant, rank->log, stay) {
             if (stay->site != CAUSE_NONE) {
-                rank->sites[stay->site].samples++;
+                whole_of(&rank->sites[stay->site])->samples++;
             }
         }
     }
@@ -45,19 +46,33 @@ static void count_samples(struct cause_rank *rank)
     }
 }
 
+static void book_at(struct cause_site *site, int64_t weight_ns, enum cause_state verdict)
+{
+    site->time_ns += site->whole != NULL ? weight_ns : 0;
+    site->wait_ns += verdict == CAUSE_WAITING ? weight_ns : 0;
+    site->undecided_ns += verdict == CAUSE_UNDECIDED ? weight_ns : 0;
+}
+
 static void book(struct cause_work *work, struct cause_rank *rank, const struct cause_stay *stay,
-                 const struct cause_waiter *sample, enum verdict verdict)
+                 const struct cause_waiter *sample, enum cause_state verdict)
 {
     struct cause_phase *phase = &rank->findings.phases[cause_phase_of(work, sample->instant)];
     if (!rank->log->marks.items[sample->instant].is_paused) {
         phase->in_mpi++;
-        phase->waiting += verdict == WAITING;
-        phase->undecided += verdict == UNDECIDED;
+        phase->waiting += verdict == CAUSE_WAITING;
+        phase->undecided += verdict == CAUSE_UNDECIDED;
     }
-    if (verdict == UNDECIDED) {
-        rank->sites[stay->site].undecided_ns += sample->weight_ns;
-    } else if (verdict == WAITING) {
-        rank->sites[stay->site].wait_ns += sample->weight_ns;
+    struct cause_site *site = &rank->sites[stay->site];
+    struct cause_sight *sight = cause_sight_of(rank, stay->thread, sample->instant);
+    book_at(site, sample->weight_ns, verdict);
+    if (site->whole != NULL) {
+        book_at(site->whole, sample->weight_ns, verdict);
+    }
+    if (sight != NULL && sight->state != CAUSE_PAUSED) {
+        *sight = (struct cause_sight){
+            .state = verdict, .site = stay->site, .other = CAUSE_NONE, .region = stay->region};
+    }
+    if (verdict == CAUSE_WAITING) {
         cause_add_share(work, &rank->findings.by_partner, 0, sample->awaited_rank,
                         sample->weight_ns);
         if (stay->region != CAUSE_NONE) {
@@ -73,9 +88,10 @@ static void judge(struct cause_work *work, struct cause_rank *rank, cause_waiter
     CAUSE_EACH (stay, log->stays) {
         const struct cause_lateness *lateness =
             &cause_lateness_of(work, rank)[stay - log->stays.items];
-        const struct cause_site *site = stay->site != CAUSE_NONE ? &rank->sites[stay->site] : NULL;
+        const struct cause_site *site =
+            stay->site != CAUSE_NONE ? whole_of(&rank->sites[stay->site]) : NULL;
         CAUSE_EACH_INSTANT (instant, log, stay) {
-            const enum verdict verdict =
+            const enum cause_state verdict =
                 verdict_at(stay, lateness, log->marks.items[instant].at_ns);
             const struct cause_waiter sample = {
                 .to = cause_owner_of(work, instant),
@@ -89,7 +105,7 @@ static void judge(struct cause_work *work, struct cause_rank *rank, cause_waiter
             if (site != NULL) {
                 book(work, rank, stay, &sample, verdict);
             }
-            if (verdict == WAITING) {
+            if (verdict == CAUSE_WAITING) {
                 work->by_instant[instant]++;
                 CAUSE_SEND_LATER(work, *waiters, &sample);
             }
@@ -141,6 +157,7 @@ void cause_tally(struct cause_work *work)
     memset(work->by_instant, 0, work->instants * sizeof *work->by_instant);
     CAUSE_EACH_RANK (rank, work) {
         count_samples(rank);
+        cause_begin_history(work, rank);
         judge(work, rank, &waiters);
     }
     cause_reduce(work, work->by_instant, work->instants, CAUSE_SUM);
@@ -149,4 +166,7 @@ void cause_tally(struct cause_work *work)
     }
     cause_follow_chains(work, &waiters);
     cause_list_free(&waiters.any);
+    CAUSE_EACH_RANK (rank, work) {
+        cause_end_history(work, rank);
+    }
 }

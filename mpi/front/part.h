@@ -29,8 +29,9 @@ struct front_part {
     double (*read_timer)(front_timer next); /* stands between the program and the timer */
     /* Told of each sigaction of the program's, whose result it may change. May be null. */
     void (*review_signal)(int number, struct sigaction *old, bool is_set);
-    const int *timer_is_global; /* null if it never is */
-    const void *_Atomic *front; /* where the front puts an address in itself */
+    void (*review_objects)(void); /* before and after each dlclose; may be null */
+    const int *timer_is_global;   /* null if it never is */
+    const void *_Atomic *front;   /* where the front puts an address in itself */
 };
 
 /* Each part defines it. */

@@ -170,10 +170,21 @@ struct comm *comm_look_up(struct event_memo *memo, MPI_Comm handle, int64_t used
     if (memo != NULL && lasts && comm->holders > 0) {
         memo->comm = handle;
         memo->comm_state = comm;
-        memo->messages[0].value = memo->messages[1].value = NULL;
         memo->comm_generation = generation;
     }
     return comm;
+}
+
+struct comm *comm_if_known(struct event_memo *memo, MPI_Comm handle, int64_t now_ns)
+{
+    if (comm_is_in(memo, handle)) {
+        return memo->comm_state;
+    }
+    pthread_mutex_lock(&creation_lock);
+    const struct seen *seen = opal_map_find(&seen_by_handle, 0, (uintptr_t)handle);
+    const bool is_known = handle == MPI_COMM_WORLD || (seen != NULL && seen->is_alive);
+    pthread_mutex_unlock(&creation_lock);
+    return is_known ? comm_look_up(memo, handle, now_ns) : NULL;
 }
 
 int comm_world_rank_in(MPI_Group group, int member)

@@ -39,15 +39,23 @@ void comm_was_freed(MPI_Comm handle, int64_t at_ns, bool may_be_in_use);
  * used the handle, which another thread may have freed since. */
 struct comm *comm_look_up(struct event_memo *memo, MPI_Comm handle, int64_t used_ns);
 
+OPAL_INLINE bool comm_is_in(const struct event_memo *memo, MPI_Comm handle)
+{
+    return memo != NULL && memo->comm == handle &&
+           memo->comm_generation == OPAL_LOAD(comm_generation);
+}
+
+/* For a call that has succeeded. */
 OPAL_INLINE struct comm *comm_of(const struct event *event, MPI_Comm handle)
 {
-    struct event_memo *memo = event->memo;
-    if (OPAL_LIKELY(memo != NULL && memo->comm == handle &&
-                    memo->comm_generation == OPAL_LOAD(comm_generation))) {
-        return memo->comm_state;
-    }
-    return comm_look_up(memo, handle, event->start_ns);
+    return OPAL_LIKELY(comm_is_in(event->memo, handle))
+               ? event->memo->comm_state
+               : comm_look_up(event->memo, handle, event->start_ns);
 }
+
+/* For a call that is still to be made. Null unless the handle is known to be good, since asking MPI
+ * about a bad one would run the program's error handler. */
+struct comm *comm_if_known(struct event_memo *memo, MPI_Comm handle, int64_t now_ns);
 
 int comm_translate(struct comm *comm, int peer);
 

@@ -27,7 +27,7 @@ enum event_partners {
 enum event_form {
     EVENT_BLOCKING,
     EVENT_NONBLOCKING,
-    EVENT_PERSISTENT, /* the event's bytes and peer are those of each later start */
+    EVENT_PERSISTENT, /* the event's bytes are those of each later start */
 };
 
 enum event_object_kind {
@@ -38,8 +38,9 @@ enum event_object_kind {
 };
 
 struct event_message {
-    bool exists;
-    int rank; /* in the communicator */
+    bool is_given; /* the call has such arguments */
+    bool exists;   /* and the rank is not MPI_PROC_NULL */
+    int rank;      /* in the communicator */
     int tag;
 };
 
@@ -50,12 +51,6 @@ struct event_memo {
     MPI_Comm comm;
     struct comm *comm_state;
     uint64_t comm_generation;
-    /* For the tool: what it made of the last message sent, and received, on that communicator. */
-    struct event_recalled {
-        int rank;
-        int tag;
-        void *value; /* null if there has been none */
-    } messages[2];
 };
 
 struct event {
@@ -64,36 +59,35 @@ struct event {
     int64_t start_ns;        /* both are wtime_ns readings, if the tool takes times */
     int64_t end_ns;
     int64_t bytes; /* that this rank supplies; negative if the call has none */
-    int peer;      /* of a send, among all the job's ranks; negative if none */
     bool has_succeeded;
 
+    /* These are set before the call, and MPI has not checked them. */
     enum event_partners partners;
     enum event_form form;
     bool is_poll;
-    bool found_nothing;
     MPI_Comm comm;
+    int root; /* negative if it has none */
     struct event_message send;
     struct event_message receive;
     struct argument_object object; /* a window or a file */
     bool closes_object;
     bool frees_comm;
-    enum event_object_kind made_kind;
-    struct argument_array made;        /* a communicator, a window or a file */
-    struct argument_array new_request; /* unless the form is EVENT_BLOCKING */
-
-    /* These are set before the call. */
     int request_count;
     struct argument_array requests;
     int status_count; /* that may tell the source or the tag of a message */
     struct argument_statuses statuses;
 
+    bool found_nothing;
+    enum event_object_kind made_kind;
+    struct argument_array made;        /* a communicator, a window or a file */
+    struct argument_array new_request; /* unless the form is EVENT_BLOCKING */
     int done_count;
     struct argument_array done; /* indices of requests; without items, the first so many */
 };
 
 #define EVENT_OF(call_form, from)                                                                  \
     {                                                                                              \
-        .caller = (from), .bytes = -1, .peer = -1, .form = (call_form)                             \
+        .caller = (from), .bytes = -1, .root = -1, .form = (call_form)                             \
     }
 
 OPAL_INLINE bool event_is_wild(int rank, int tag)

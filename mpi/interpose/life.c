@@ -14,7 +14,7 @@
 
 /* Threads may each start a session. None goes on until the first has joined. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static bool has_key;
+static pthread_once_t key_once = PTHREAD_ONCE_INIT;
 static uint64_t key;
 static uint64_t starts;
 static _Atomic bool is_running;
@@ -30,21 +30,22 @@ static uint64_t mix_text(uint64_t hash, const char *text)
 }
 
 /* Ranks keep step only if they run one version of one tool. */
-static uint64_t key_of_tool(uint64_t launch_key)
+static void find_key(void)
 {
-    return launch_key != 0 ? mix_text(mix_text(launch_key, job_tool_name), PACKAGE_VERSION) : 0;
+    const uint64_t launch_key = job_launch_key();
+    key = launch_key != 0 ? mix_text(mix_text(launch_key, job_tool_name), PACKAGE_VERSION) : 0;
+}
+
+uint64_t life_launch_key(void)
+{
+    return key;
 }
 
 void life_before_start(struct event *unused)
 {
     (void)unused;
     const int saved_errno = errno;
-    pthread_mutex_lock(&lock);
-    if (!has_key) {
-        key = key_of_tool(job_launch_key());
-        has_key = true;
-    }
-    pthread_mutex_unlock(&lock);
+    pthread_once(&key_once, find_key);
     starting_since_ns = (int64_t)wtime_ns();
     errno = saved_errno;
 }
@@ -106,6 +107,7 @@ static void watch_world(void)
 
 void life_watch_for_end(void)
 {
+    pthread_once(&key_once, find_key);
     is_running = true;
     watch_world();
 }

@@ -15,6 +15,10 @@ void life_after_session_finalize(struct event *event);
 /* For a tool that finds MPI running, though it did not see it start: it will be told of the end. */
 void life_watch_for_end(void);
 
+/* The same on all ranks of one launch, and on no other; 0 if the launcher gives nothing of the
+ * kind. */
+uint64_t life_launch_key(void);
+
 /* ---- Each tool defines these. ---- */
 
 /* What it means for the tool if the ranks do not join. */

@@ -12,6 +12,7 @@ OPAL_INLINE void with_comm(struct event *event, enum event_partners partners, MP
 
 #define with_members(event, comm) with_comm(event, EVENT_MEMBERS, comm)
 #define with_neighbors(event, comm) with_comm(event, EVENT_NEIGHBORS, comm)
+#define with_root(event, rank) ((event)->root = (rank))
 #define with_new_members(event) ((event)->partners = EVENT_NEW_MEMBERS)
 #define with_unknown_partners(event) ((event)->partners = EVENT_UNKNOWN_PARTNERS)
 #define with_partitions(event) ((event)->partners = EVENT_PARTITIONED)
@@ -20,14 +21,15 @@ OPAL_INLINE void with_comm(struct event *event, enum event_partners partners, MP
 OPAL_INLINE void with_receiver(struct event *event, int rank, int tag, MPI_Comm comm)
 {
     with_comm(event, EVENT_PEERS, comm);
-    event->send = (struct event_message){.exists = rank != MPI_PROC_NULL, .rank = rank, .tag = tag};
+    event->send = (struct event_message){
+        .is_given = true, .exists = rank != MPI_PROC_NULL, .rank = rank, .tag = tag};
 }
 
 OPAL_INLINE void with_sender(struct event *event, int rank, int tag, MPI_Comm comm)
 {
     with_comm(event, EVENT_PEERS, comm);
-    event->receive =
-        (struct event_message){.exists = rank != MPI_PROC_NULL, .rank = rank, .tag = tag};
+    event->receive = (struct event_message){
+        .is_given = true, .exists = rank != MPI_PROC_NULL, .rank = rank, .tag = tag};
 }
 
 OPAL_INLINE void with_sharers(struct event *event, struct argument_object object)

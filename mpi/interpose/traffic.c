@@ -74,10 +74,9 @@ static bool is_root(MPI_Comm comm, int root)
            (root == ask(PMPI_Comm_rank, comm) && !ask(PMPI_Comm_test_inter, comm));
 }
 
-void traffic_send_parts(struct event *event, int parts, int64_t count, MPI_Datatype type, int to,
-                        MPI_Comm comm)
+void traffic_send_parts(struct event *event, int parts, int64_t count, MPI_Datatype type, int to)
 {
-    traffic_send(event, parts * count, type, to, comm);
+    traffic_to(event, parts * count, type, to);
 }
 
 /* On an intercommunicator, the root's whole group passes a negative root and supplies nothing. */

@@ -25,16 +25,7 @@ OPAL_INLINE void traffic_data(struct event *event, int64_t count, MPI_Datatype t
     event->bytes = traffic_bytes_of(event, count, type);
 }
 
-OPAL_INLINE void traffic_send(struct event *event, int64_t count, MPI_Datatype type, int to,
-                              MPI_Comm comm)
-{
-    if (to != MPI_PROC_NULL) {
-        event->bytes = traffic_bytes_of(event, count, type);
-        event->peer = comm_world_rank(comm_of(event, comm), to);
-    }
-}
-
-OPAL_INLINE void traffic_access(struct event *event, int64_t count, MPI_Datatype type, int target)
+OPAL_INLINE void traffic_to(struct event *event, int64_t count, MPI_Datatype type, int target)
 {
     if (target != MPI_PROC_NULL) {
         traffic_data(event, count, type);
@@ -50,8 +41,7 @@ OPAL_INLINE void traffic_bcast(struct event *event, int64_t count, MPI_Datatype 
     }
 }
 
-void traffic_send_parts(struct event *event, int parts, int64_t count, MPI_Datatype type, int to,
-                        MPI_Comm comm);
+void traffic_send_parts(struct event *event, int parts, int64_t count, MPI_Datatype type, int to);
 
 void traffic_gather(struct event *event, int64_t sent, MPI_Datatype sent_type, int64_t received,
                     MPI_Datatype received_type, int root, MPI_Comm comm);

@@ -119,18 +119,19 @@ function describe(symbol, list,    count, words, i) {
 }
 
 # --global needs only the calls that may have waited, since ranks leave those at the same time.
-function write_call(name, list, form,    stem, has_buffer, after) {
+function write_call(name, list, form,    stem, has_buffer, before, after) {
     if (tool == "run" && !has("attribute")) return
     if (tool == "global" && !has("attribute") && !has("global") &&
-        (form != "BLOCKING" || hooks[row, "with"] == "")) return
+        (form != "BLOCKING" || (hooks[row, "with"] == "" && hooks[row, "before"] !~ /completing/))) return
     if (output == "arities" || output == "kinds") {
         describe("MPI_" name, list)
         if (has("large")) describe("MPI_" name "_c", list)
     }
-    after = statements(hooks[row, "with"], list) statements(hooks[row, "after"], list)
+    before = statements(hooks[row, "before"], list) statements(hooks[row, "with"], list)
+    after = statements(hooks[row, "after"], list)
     if (tool != "global") after = after statements(hooks[row, "bytes"], list)
     if (form != "BLOCKING") after = after statements("making_request(request)", list)
-    if (output == "wrappers" && !has("timer") && !has("attribute")) write_body(name, list, form, statements(hooks[row, "before"], list), after)
+    if (output == "wrappers" && !has("timer") && !has("attribute")) write_body(name, list, form, before, after)
 
     stem = "mpi_" tolower(name)
     has_buffer = has_kind(list, "buffer")

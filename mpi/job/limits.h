@@ -19,4 +19,11 @@ static inline int64_t profile_most_peers(int64_t ranks)
     return ranks > 8192 ? 32 : 262144 / (ranks > 1 ? ranks : 1);
 }
 
+/* How many instants one rank's history has. Its other lists of what it did are held to a part of
+ * that, so they make a profile little larger from 128 ranks on. */
+static inline int64_t profile_most_details(int64_t ranks)
+{
+    return ranks > 8192 ? 64 : 524288 / (ranks > 128 ? ranks : 128);
+}
+
 #endif

@@ -2,33 +2,48 @@
 
 #include <errno.h>
 #include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include "mpi/job/say.h"
-#include "mpi/profile/part.h"
+#include "mpi/profile/lead.h"
 #include "mpi/profile/process.h"
+#include "mpi/profile/saving.h"
+#include "mpi/profile/timeline_file.h"
 
+enum {
+    SPARE_STACK_SIZE = 1 << 20
+};
+
+enum meaning {
+    HARMLESS, /* or it cannot be caught */
+    WARNING,  /* that the end is near, also if the program handles it */
+    FAULT,    /* likewise, and the thread that gets it is the one to blame */
+    MESSAGE,  /* a program that handles it may get thousands. Otherwise it ends the rank */
+};
+
+#define SIGNAL(signal, kind) [signal] = {.name = #signal, .meaning = (kind)}
+
+/* By number. The real-time signals are added at the start. */
 static struct caught {
-    const char *name;
-    int number;
-    bool is_fault;
+    char name[16];
+    enum meaning meaning;
     struct sigaction previous;
-} signals[] = {
-    {.name = "SIGHUP", .number = SIGHUP},
-    {.name = "SIGINT", .number = SIGINT},
-    {.name = "SIGQUIT", .number = SIGQUIT},
-    {.name = "SIGTERM", .number = SIGTERM},
-    {.name = "SIGXCPU", .number = SIGXCPU},
-    {.name = "SIGABRT", .number = SIGABRT, .is_fault = true},
-    {.name = "SIGBUS", .number = SIGBUS, .is_fault = true},
-    {.name = "SIGFPE", .number = SIGFPE, .is_fault = true},
-    {.name = "SIGILL", .number = SIGILL, .is_fault = true},
-    {.name = "SIGSEGV", .number = SIGSEGV, .is_fault = true},
+} signals[NSIG] = {
+    SIGNAL(SIGHUP, WARNING),    SIGNAL(SIGINT, WARNING),  SIGNAL(SIGQUIT, WARNING),
+    SIGNAL(SIGTERM, WARNING),   SIGNAL(SIGXCPU, WARNING), SIGNAL(SIGABRT, FAULT),
+    SIGNAL(SIGBUS, FAULT),      SIGNAL(SIGFPE, FAULT),    SIGNAL(SIGILL, FAULT),
+    SIGNAL(SIGSEGV, FAULT),     SIGNAL(SIGUSR1, MESSAGE), SIGNAL(SIGUSR2, MESSAGE),
+    SIGNAL(SIGALRM, MESSAGE),   SIGNAL(SIGPIPE, MESSAGE), SIGNAL(SIGPROF, MESSAGE),
+    SIGNAL(SIGVTALRM, MESSAGE), SIGNAL(SIGIO, MESSAGE),   SIGNAL(SIGPWR, MESSAGE),
+    SIGNAL(SIGSTKFLT, MESSAGE), SIGNAL(SIGSYS, MESSAGE),  SIGNAL(SIGTRAP, MESSAGE),
+    SIGNAL(SIGXFSZ, MESSAGE),
 };
 
 static _Atomic bool has_last_words;
-static _Atomic bool has_false_alarm;
 static _Atomic bool is_catching;
 
 /* Our own calls pass through the front too. glibc tells the compiler that sigaction never comes
@@ -58,39 +73,60 @@ static void say_safely(const char *text)
     job_lower_shield(&shield);
 }
 
-static bool save(const char *ended)
+static bool save(const char *ended, bool has_backtrace, enum saving_purpose purpose)
 {
     sigset_t all;
     sigset_t before;
     sigfillset(&all);
     pthread_sigmask(SIG_BLOCK, &all, &before);
-    const bool saved = profile_save_part(ended, true);
+    const struct profile_occasion occasion = {
+        .ended = ended, .tells_where = true, .has_backtrace = has_backtrace};
+    const bool saved = saving_save(occasion, purpose);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     return saved;
 }
 
-void profile_save_last_words(const char *ended)
+static void save_last_words(const char *ended, bool has_backtrace, bool is_from_outside)
 {
-    static char line[sizeof profile.part_path + 128];
+    static char line[3 * sizeof profile.part_path + 256];
     if (!may_save()) {
         return;
     }
-    const bool saved = save(ended);
+    const bool saved = save(ended, has_backtrace, SAVING_AT_THE_END);
     /* One line for the job, from rank 0 or from the rank that ended it. */
-    if (!atomic_exchange(&has_last_words, true) &&
-        (profile.place.rank == 0 || strcmp(ended, "SIGTERM") != 0)) {
-        char *end = stpcpy(stpcpy(line, "wtime profile: "), ended);
-        end = stpcpy(end, saved ? " came before MPI_Finalize; each rank that can leaves a file for "
-                                  "'wtime report', such as "
-                                : " came before MPI_Finalize; cannot write ");
-        stpcpy(stpcpy(end, profile.part_path), "\n");
-        say_safely(line);
+    if (atomic_exchange(&has_last_words, true) || (profile.place.rank != 0 && is_from_outside)) {
+        return;
     }
+    char *end =
+        stpcpy(stpcpy(stpcpy(line, "wtime profile: "), ended), " came before MPI_Finalize; ");
+    if (timeline_file_of_rank() != NULL) {
+        end = stpcpy(end, "each rank's timeline is in a file such as ");
+        end = stpcpy(stpcpy(end, timeline_file_of_rank()), "; ");
+    }
+    end =
+        stpcpy(end, saved ? "for what the ranks have saved, run: wtime report " : "cannot write ");
+    stpcpy(stpcpy(end, saved ? profile.settings.output : profile.part_path), "\n");
+    say_safely(line);
 }
 
+void profile_save_last_words(const char *ended)
+{
+    save_last_words(ended, true, false);
+}
+
+static void after_destructors(int status, void *unused)
+{
+    (void)status;
+    (void)unused;
+    profile_save_last_words("exit");
+}
+
+/* A library's destructor may yet call MPI_Finalize. What is registered now runs after them all. */
 static __attribute__((destructor)) void on_exit_without_finalize(void)
 {
-    profile_save_last_words("exit");
+    if (may_save() && on_exit(after_destructors, NULL) != 0) {
+        profile_save_last_words("exit");
+    }
 }
 
 static void on_signal(int number, siginfo_t *info, void *context);
@@ -105,20 +141,21 @@ static void on_signal(int number, siginfo_t *info, void *context)
 {
     static _Atomic bool has_seen_fault;
     const int saved_errno = errno;
-    const struct caught *caught = signals;
-    while (caught->number != number) {
-        caught++;
-    }
+    const struct caught *caught = &signals[number];
     const struct sigaction copy = caught->previous;
     const struct sigaction *previous = &copy;
+    const bool is_fault = caught->meaning == FAULT;
+    const bool is_own_doing = is_fault || number == SIGPIPE || number == SIGXFSZ;
+    /* A signal from outside may land on any thread, such as one of the MPI's. */
+    const bool has_backtrace = is_own_doing || lead_is_this_thread;
     /* If it is not installed, a later handler of the program's is passing the signal on. */
     if (previous->sa_handler == SIG_DFL && is_installed(number)) {
-        profile_save_last_words(caught->name);
+        save_last_words(caught->name, has_backtrace, !is_own_doing);
         own_sigaction(number, previous, NULL);
         raise(number);
-    } else if (may_save() && !(caught->is_fault && atomic_exchange(&has_seen_fault, true))) {
+    } else if (may_save() && !(is_fault && atomic_exchange(&has_seen_fault, true))) {
         /* The program may live on; and some runtimes fault all the time, on purpose. */
-        has_false_alarm = save(caught->name) || has_false_alarm;
+        save(caught->name, has_backtrace, SAVING_FOR_NOW);
     }
     errno = saved_errno;
     if (previous->sa_handler != SIG_DFL && (previous->sa_flags & SA_SIGINFO)) {
@@ -129,59 +166,74 @@ static void on_signal(int number, siginfo_t *info, void *context)
 }
 
 /* With the mask and the flags that the program chose, so that its handler runs as it would have. */
-static void catch_signal(struct caught *caught)
+static void catch_signal(int number)
 {
-    own_sigaction(caught->number, NULL, &caught->previous);
+    struct caught *caught = &signals[number];
+    own_sigaction(number, NULL, &caught->previous);
     struct sigaction ours = caught->previous;
+    const bool is_default = caught->previous.sa_handler == SIG_DFL;
     ours.sa_sigaction = on_signal;
-    ours.sa_flags |= SA_SIGINFO;
-    if (caught->previous.sa_handler == SIG_DFL) {
+    ours.sa_flags |= SA_SIGINFO | (number == SIGSEGV ? SA_ONSTACK : 0);
+    if (is_default) {
         ours.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESTART;
     }
-    if (caught->previous.sa_handler != SIG_IGN) {
-        own_sigaction(caught->number, &ours, NULL);
+    if (is_default || (caught->previous.sa_handler != SIG_IGN && caught->meaning != MESSAGE)) {
+        own_sigaction(number, &ours, NULL);
     }
 }
 
 void profile_catch_signals(void)
 {
-    for (struct caught *caught = signals; caught < signals + OPAL_COUNT_OF(signals); caught++) {
-        catch_signal(caught);
+    for (int number = 1; number < NSIG; number++) {
+        if (number >= SIGRTMIN && number <= SIGRTMAX) {
+            snprintf(signals[number].name, sizeof signals[number].name, "SIGRTMIN+%d",
+                     (number - SIGRTMIN) % 100);
+            signals[number].meaning = MESSAGE;
+        }
+        if (signals[number].meaning != HARMLESS) {
+            catch_signal(number);
+        }
     }
     is_catching = true;
 }
 
+/* It takes no real memory unless it is used. */
+void profile_guard_stack(void)
+{
+    stack_t spare = {0};
+    if (sigaltstack(NULL, &spare) != 0 || !(spare.ss_flags & SS_DISABLE)) {
+        return;
+    }
+    spare = (stack_t){.ss_size = SPARE_STACK_SIZE,
+                      .ss_sp = mmap(NULL, SPARE_STACK_SIZE, PROT_READ | PROT_WRITE,
+                                    MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK, -1, 0)};
+    if (spare.ss_sp != MAP_FAILED) {
+        sigaltstack(&spare, NULL);
+    }
+}
+
 void profile_review_signal(int number, struct sigaction *old, bool is_set)
 {
-    struct caught *caught = signals;
-    while (caught < signals + OPAL_COUNT_OF(signals) && caught->number != number) {
-        caught++;
-    }
-    if (is_own_call || caught == signals + OPAL_COUNT_OF(signals)) {
+    if (is_own_call || number <= 0 || number >= NSIG || signals[number].meaning == HARMLESS) {
         return;
     }
     if (old != NULL && old->sa_sigaction == on_signal) {
-        *old = caught->previous;
+        *old = signals[number].previous;
     }
     struct sigaction now;
     /* A child of vfork resets its signals while it still shares this memory. */
     if (is_set && is_catching && getpid() == profile.pid &&
         own_sigaction(number, NULL, &now) == 0 && now.sa_handler == SIG_DFL) {
-        catch_signal(caught);
+        catch_signal(number);
     }
 }
 
 void profile_release_signals(void)
 {
     is_catching = false;
-    for (const struct caught *caught = signals; caught < signals + OPAL_COUNT_OF(signals);
-         caught++) {
-        if (is_installed(caught->number)) {
-            own_sigaction(caught->number, &caught->previous, NULL);
+    for (int number = 1; number < NSIG; number++) {
+        if (signals[number].meaning != HARMLESS && is_installed(number)) {
+            own_sigaction(number, &signals[number].previous, NULL);
         }
-    }
-    /* The program has lived through a signal. */
-    if (atomic_exchange(&has_false_alarm, false)) {
-        unlink(profile.part_path);
     }
 }

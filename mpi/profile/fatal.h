@@ -8,6 +8,10 @@
 void profile_catch_signals(void);
 void profile_release_signals(void);
 
+/* Gives the calling thread a stack for signals, unless it has one, so that even the overflow of its
+ * own leaves a file. */
+void profile_guard_stack(void);
+
 /* After a sigaction of the program's: hides our handler from it, and catches again a signal that it
  * has given back its default. `old` may be null. */
 void profile_review_signal(int number, struct sigaction *old, bool is_set);

@@ -6,11 +6,22 @@
 #include "mpi/job/say.h"
 #include "mpi/profile/fatal.h"
 #include "mpi/profile/life.h"
-#include "mpi/profile/part.h"
 #include "mpi/profile/process.h"
 #include "mpi/profile/reporter.h"
-#include "mpi/profile/timeline.h"
+#include "mpi/profile/sampler.h"
+#include "mpi/profile/saving.h"
+#include "mpi/profile/timeline_file.h"
 #include "mpi/profile/waits.h"
+#include "mpi/profile/watcher.h"
+
+static const struct profile_occasion finalizing = {.ended = "MPI_Finalize"};
+
+/* A null parts it from the next rank's. */
+static void put_own_part(struct opal_writer *out)
+{
+    profile_put_part(out, finalizing);
+    out->sink("", 1);
+}
 
 /* If the reporter fails, each rank saves its own figures, which takes no memory. */
 static void report(void)
@@ -20,7 +31,7 @@ static void report(void)
     if (reports) {
         reporter_start(path, profile.settings.is_quiet);
     }
-    job_gather_text(&profile.place, profile_write_part, reporter_feed);
+    job_gather_text(&profile.place, put_own_part, reporter_feed);
     const char *failure = reports ? reporter_end() : NULL;
     int has_failed = failure != NULL;
     if (profile_is_joined() && profile.place.size > 1) {
@@ -28,7 +39,10 @@ static void report(void)
         PMPI_Ibcast(&has_failed, 1, MPI_INT, 0, profile.place.comm, &request);
         sync_wait_idly(&request, MPI_STATUS_IGNORE);
     }
-    const bool is_saved = has_failed && profile_save_part("MPI_Finalize", false);
+    const bool is_saved = has_failed && saving_save(finalizing, SAVING_AT_THE_END);
+    if (!has_failed && profile_is_joined()) {
+        saving_tidy_up();
+    }
     if (failure != NULL && is_saved) {
         job_say("%s, so each rank leaves a file for 'wtime report', such as %s", failure,
                 profile.part_path);
@@ -44,6 +58,8 @@ void tool_end(const void *caller, bool is_early)
     }
     reserve_release();
     profile_wait_for_all(caller);
+    watcher_stop();
+    sampler_end();
     profile_pause();
     if (profile_is_joined()) {
         profile_analyse_waits();
@@ -52,7 +68,7 @@ void tool_end(const void *caller, bool is_early)
     comms_end();
     profile_release_signals();
     report();
-    profile_timeline_end();
+    timeline_file_finish();
     if (is_early && profile.place.rank == 0) {
         job_say("a session is still open at MPI_Finalize; its later calls are not in the profile");
     }

@@ -1,8 +1,10 @@
 #include "mpi/profile/heading.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 #include "config.h"
+#include "mpi/interpose/life.h"
 #include "mpi/job/library.h"
 #include "mpi/profile/process.h"
 
@@ -20,18 +22,13 @@ static __attribute__((constructor)) void copy_command(int argc, char **argv)
     }
 }
 
-static void put_flag(struct opal_writer *out, const char *key, bool flag)
-{
-    opal_put_open(out, key, flag ? "true" : "false");
-}
-
 static void put_clock(struct opal_writer *out)
 {
     wtime_clock_info clock;
     wtime_clock_query(&clock);
     opal_put_open(out, "clock", "{");
     opal_put_text(out, "name", clock.uses_counter ? clock.counter : clock.system_clock);
-    put_flag(out, "uses_counter", clock.uses_counter);
+    opal_put_flag(out, "uses_counter", clock.uses_counter);
     opal_put_text(out, "reason", clock.reason);
     opal_put_text(out, "reference", clock.system_clock);
     opal_put_decimal(out, "tick_s", (int64_t)(wtime_tick() * 1e12 + 0.5), 12);
@@ -54,6 +51,11 @@ static void put_origin(struct opal_writer *out)
     opal_put(out, "]");
     if (*profile.settings.label != '\0') {
         opal_put_text(out, "label", profile.settings.label);
+    }
+    if (!profile_is_joined() && life_launch_key() != 0) {
+        char key[24];
+        snprintf(key, sizeof key, "%016" PRIx64, life_launch_key());
+        opal_put_text(out, "launch", key);
     }
     if (job_id() != NULL) {
         opal_put_text(out, "job_id", job_id());
@@ -97,7 +99,7 @@ void profile_put_heading(struct opal_writer *out, bool is_analysed)
         opal_put_text(out, "job", profile.settings.job);
     }
     opal_put_count(out, "size", profile.place.size);
-    put_flag(out, "waits_analysed", is_analysed);
+    opal_put_flag(out, "waits_analysed", is_analysed);
     opal_put_text(out, "waits_cover", "all");
-    put_flag(out, "part", true);
+    opal_put_flag(out, "part", true);
 }

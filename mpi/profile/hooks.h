@@ -8,6 +8,7 @@
 #include "mpi/profile/fatal.h"
 #include "mpi/profile/life.h"
 #include "mpi/profile/matching.h"
+#include "mpi/profile/sampler.h"
 #include "mpi/profile/timeline.h"
 #include "opal/clock/fast.h"
 
@@ -36,9 +37,14 @@ OPAL_INLINE void tool_enter(struct tool_call *call, const char *name)
     call->thread = thread;
     call->event.start_ns = call->event.end_ns = (int64_t)opal_clock_ns_relaxed(profile.clock);
     if (OPAL_LIKELY(site != NULL)) {
-        call->event.memo = &site->memo;
+        struct profile_path *path = &site->own;
+        if (OPAL_UNLIKELY(call->event.start_ns >= thread->paths.due_ns)) {
+            path = profile_paths_take(&thread->paths, site, call->event.start_ns);
+            call->event.start_ns = call->event.end_ns = (int64_t)wtime_ns_relaxed();
+        }
+        call->event.memo = &site->aim.memo;
         OPAL_STORE(thread->inside_since_ns, call->event.start_ns);
-        OPAL_STORE(thread->inside, site);
+        OPAL_STORE(thread->inside, path);
     }
 }
 
@@ -51,6 +57,7 @@ OPAL_INLINE void tool_forward(struct tool_call *call)
     if (event->is_poll && event->start_ns - call->thread->polled_ns < PROFILE_TIGHT_POLLS_NS) {
         event->start_ns = call->thread->polled_ns;
     }
+    profile_take_aim(event);
     profile_match_prepare(call->thread, event);
 }
 
@@ -101,11 +108,12 @@ OPAL_INLINE void profile_take_partners(struct tool_call *call)
         is_due || (may_have_waited && !event->found_nothing && thread->has_open_stays);
     thread->polled_ns = event->is_poll ? event->end_ns : -PROFILE_TIGHT_POLLS_NS;
     if (!event->found_nothing) {
-        profile_match(thread, event, wants_needs, call->site != NULL);
+        OPAL_STORE(thread->progress_ns, event->end_ns);
+        profile_match(thread, event, wants_needs, call->site);
     }
     if (OPAL_UNLIKELY(wants_needs)) {
-        profile_snapshots_call(thread, call->site, event->start_ns, event->end_ns,
-                               profile_ending_of(event));
+        profile_snapshots_call(thread, profile_site_of(event), call->site != NULL, event->start_ns,
+                               event->end_ns, profile_ending_of(event));
     }
     if (may_have_waited && OPAL_LIKELY(call->site != NULL)) {
         OPAL_STORE(call->site->may_wait, true);
@@ -128,9 +136,9 @@ OPAL_INLINE void tool_succeed(struct tool_call *call)
     profile_take_partners(call);
     if (event->bytes >= 0 && call->site != NULL) {
         profile_site_add_bytes(call->site, event->bytes);
-        if (event->peer >= 0) {
-            profile_peers_add(&call->thread->peers, &call->site->last_peer, event->peer,
-                              event->bytes);
+        if (event->send.exists && call->site->aim.receiver >= 0) {
+            profile_peers_add(&call->thread->peers, &call->site->last_peer,
+                              call->site->aim.receiver, event->bytes);
         }
     }
 }
@@ -141,12 +149,18 @@ OPAL_INLINE void tool_leave(const struct tool_call *call)
     if (OPAL_UNLIKELY(call->thread == NULL)) {
         return;
     }
-    OPAL_STORE(call->thread->inside, NULL);
+    struct profile_thread *thread = call->thread;
     if (OPAL_UNLIKELY(!event->has_succeeded)) {
-        call->thread->has_unknown_needs = true;
-        profile_snapshots_call(call->thread, call->site, event->start_ns, event->end_ns,
-                               PROFILE_OTHER_ENDING);
+        thread->has_unknown_needs = true;
+        OPAL_STORE(thread->progress_ns, event->end_ns);
+        profile_snapshots_call(thread, profile_site_of(event), call->site != NULL, event->start_ns,
+                               event->end_ns, PROFILE_OTHER_ENDING);
     }
+    if (sampler_has_news(thread->ring)) {
+        sampler_drain();
+    }
+    OPAL_STORE(thread->last, OPAL_LOAD(thread->inside));
+    OPAL_STORE(thread->inside, NULL);
 }
 
 #define tool_abort() profile_save_last_words("MPI_Abort")

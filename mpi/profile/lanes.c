@@ -63,20 +63,36 @@ OPAL_NOINLINE void profile_need(struct profile_thread *thread, uint64_t lane, ui
     thread->has_unknown_needs |= !CAUSE_ADD(thread->needs, &need);
 }
 
-bool profile_lanes_list_totals(cause_need_list *totals)
+void profile_lanes_visit(void (*visit)(void *context, const struct cause_lane *lane), void *context)
 {
-    bool is_whole = true;
     for (unsigned peer = 0; peer < profile_pair_count; peer++) {
         for (int i = 0; profile_pairs[peer] != NULL && i < 2 * CAUSE_LASTING_CLASSES; i++) {
             const struct profile_page *page =
                 profile_pairs[peer]->pages[i / 2 / PROFILE_PAGE_CLASSES];
-            if (page == NULL) {
-                continue;
+            const struct cause_lane *lane =
+                page != NULL ? &page->lanes[i / 2 % PROFILE_PAGE_CLASSES][i % 2] : NULL;
+            if (lane != NULL && lane->number != 0) {
+                visit(context, lane);
             }
-            const struct cause_lane *lane = &page->lanes[i / 2 % PROFILE_PAGE_CLASSES][i % 2];
-            const struct cause_need total = {.lane = lane->key, .number = lane->number};
-            is_whole &= lane->number == 0 || CAUSE_ADD(*totals, &total);
         }
     }
-    return is_whole;
+}
+
+struct listing {
+    cause_need_list *totals;
+    bool is_whole;
+};
+
+static void list_total(void *context, const struct cause_lane *lane)
+{
+    struct listing *listing = context;
+    const struct cause_need total = {.lane = lane->key, .number = lane->number};
+    listing->is_whole &= CAUSE_ADD(*listing->totals, &total);
+}
+
+bool profile_lanes_list_totals(cause_need_list *totals)
+{
+    struct listing listing = {.totals = totals, .is_whole = true};
+    profile_lanes_visit(list_total, &listing);
+    return listing.is_whole;
 }

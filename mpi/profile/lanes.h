@@ -4,6 +4,7 @@
 #define MPI_PROFILE_LANES_H
 
 #include "mpi/profile/snapshots.h"
+#include "mpi/profile/thread.h"
 
 enum {
     PROFILE_PAGE_CLASSES = 8
@@ -11,6 +12,7 @@ enum {
 
 struct profile_page {
     struct cause_lane lanes[PROFILE_PAGE_CLASSES][2];
+    int last_tags[PROFILE_PAGE_CLASSES]; /* that were sent */
 };
 
 struct profile_pair {
@@ -44,6 +46,15 @@ OPAL_INLINE struct cause_lane *profile_lane_to(int peer, uint32_t class,
     return OPAL_LIKELY(page != NULL) ? &page->lanes[class % PROFILE_PAGE_CLASSES][direction] : NULL;
 }
 
+/* Of a lane that profile_lane_to has given. */
+OPAL_INLINE int *profile_last_tag_of(const struct cause_lane *lane)
+{
+    const uint32_t class = cause_class_of(lane->key);
+    return &profile_pairs[cause_peer_of(lane->key)]
+                ->pages[class / PROFILE_PAGE_CLASSES]
+                ->last_tags[class % PROFILE_PAGE_CLASSES];
+}
+
 /* Takes note of a time at which the lane's present operation came nearer. */
 OPAL_INLINE void profile_lane_touch(struct cause_lane *lane, int64_t at_ns,
                                     const struct profile_thread *thread)
@@ -66,6 +77,10 @@ OPAL_INLINE uint32_t profile_lane_post(struct cause_lane *lane, int64_t at_ns,
 
 /* The call in progress cannot end without this operation. */
 void profile_need(struct profile_thread *thread, uint64_t lane, uint32_t number);
+
+/* Shows each lane that has been used. Safe in signal handlers. */
+void profile_lanes_visit(void (*visit)(void *context, const struct cause_lane *lane),
+                         void *context);
 
 /* The last number of each lane that has been used. False without memory. */
 bool profile_lanes_list_totals(cause_need_list *totals);

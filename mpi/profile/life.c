@@ -12,13 +12,19 @@
 #include "mpi/profile/fatal.h"
 #include "mpi/profile/heading.h"
 #include "mpi/profile/lanes.h"
+#include "mpi/profile/lead.h"
 #include "mpi/profile/lifetime.h"
-#include "mpi/profile/part.h"
 #include "mpi/profile/process.h"
+#include "mpi/profile/python.h"
+#include "mpi/profile/sampler.h"
+#include "mpi/profile/saving.h"
+#include "mpi/profile/stacks.h"
 #include "mpi/profile/teams.h"
 #include "mpi/profile/timeline.h"
+#include "mpi/profile/timeline_file.h"
 #include "mpi/profile/timer.h"
 #include "mpi/profile/waits.h"
+#include "mpi/profile/watcher.h"
 #include "opal/process/runtime.h"
 #include "opal/site/modules.h"
 
@@ -26,10 +32,54 @@ const char job_tool_name[] = "profile";
 const char tool_without_joining[] =
     "each profiled rank writes a file of its own, and waiting is not analysed";
 
+/* Samples of an object are read while it is still there. */
+static void review_objects(void)
+{
+    if (!profile_is_running() || getpid() != profile.pid) {
+        return;
+    }
+    static _Atomic uint64_t known_unloads;
+    sampler_drain();
+    opal_modules_refresh();
+    const uint64_t unloads = opal_modules_unloads;
+    if (atomic_exchange(&known_unloads, unloads) != unloads) {
+        EACH_THREAD (thread) {
+            profile_sites_forget_unloaded(&thread->sites);
+        }
+    }
+}
+
+/* Instants and samples learn their regions as those end, so that beginning one costs nothing. */
+static void observe_region(const struct opal_region *region, int64_t start_ns, int64_t end_ns)
+{
+    static int64_t next_instant_ns;
+    if (profile_timeline_is_on) {
+        profile_timeline_add_region(region->name, start_ns, end_ns);
+    }
+    if (!lead_is_this_thread) {
+        return;
+    }
+    if (OPAL_UNLIKELY(end_ns >= next_instant_ns) && profile_is_running()) {
+        next_instant_ns = profile_snapshots_note_regions(region, start_ns, end_ns);
+    }
+    if (sampler_has_news(sampler_own_ring())) {
+        sampler_drain_leaving(region, start_ns);
+    }
+}
+
+/* The child has no watcher to let a lock go, so it must never ask for one. */
+static void in_forked_child(void)
+{
+    stacks_after_fork();
+    sampler_forget();
+    lead_is_this_thread = false;
+}
+
 const struct front_part wtime_part = {.version = PACKAGE_VERSION,
                                       .wrappers = {interpose_wrappers, profile_timer_wrappers},
                                       .read_timer = profile_timer_read,
                                       .review_signal = profile_review_signal,
+                                      .review_objects = review_objects,
                                       .front = &interpose_front};
 
 static pthread_mutex_t phase_lock = PTHREAD_MUTEX_INITIALIZER;
@@ -49,7 +99,10 @@ static void prepare_part(void)
     profile.pid = getpid();
     profile.host = job_host();
     profile.binding = job_binding();
-    profile_own_path(profile.part_path, sizeof profile.part_path, profile.settings.output);
+    profile_own_path(profile.part_path, sizeof profile.part_path, profile.settings.output, "");
+    profile_own_path(profile.later_path, sizeof profile.later_path, profile.settings.output,
+                     ".later");
+    timeline_file_prepare();
     profile_prepare_heading();
     /* The first backtrace loads a library. */
     void *frame = NULL;
@@ -69,6 +122,7 @@ static bool allows_threads_at_once(const struct job_place *place)
 
 static void resume(void)
 {
+    sampler_drain();
     profile_snapshots_pause(false);
     profile_lifetime_start();
     atomic_store(&profile.phase, PROFILE_RECORDING);
@@ -77,6 +131,7 @@ static void resume(void)
 void profile_pause(void)
 {
     profile_lifetime_stop();
+    sampler_drain();
     profile_snapshots_pause(true);
     atomic_store(&profile.phase, PROFILE_PAUSED);
 }
@@ -101,15 +156,35 @@ static void begin(const struct job_place *place)
         profile_lanes_begin(place->size);
         prepare_part();
         profile_timeline_begin();
+        python_begin();
+        lead_begin();
+        profile_paths_prepare();
+        profile_guard_stack();
+        pthread_atfork(stacks_before_fork, stacks_after_fork, in_forked_child);
     }
+    if (place->has_world) {
+        struct profile_team *world = profile_team_of(comm_look_up(NULL, MPI_COMM_WORLD, 0));
+        if (world != NULL) {
+            profile_team_ask_name(world, MPI_COMM_WORLD);
+        }
+    }
+    profile_waits_begin();
     profile_catch_signals();
+    sampler_begin();
     /* The ranks leave these together, so that the slowest at all this is not late for the program.
      */
     if (profile_is_joined()) {
         sync_keeper_begin(&profile_keeper, &profile.world, profile_snapshots_follow_clock);
         profile_snapshots_begin();
     }
-    resume();
+    profile.began_ns = is_first ? (int64_t)wtime_ns() : profile.began_ns;
+    atomic_store(&wtime_runtime()->regions->observer, observe_region);
+    watcher_start();
+    if (is_first && profile.settings.starts_paused) {
+        profile_pause();
+    } else {
+        resume();
+    }
 }
 
 static __attribute__((constructor)) void find_clock(void)
@@ -150,8 +225,23 @@ struct profile_site *profile_find_site(const char *name, const void *caller)
     if (atomic_load(&profile.phase) == PROFILE_ENDED || profile_take_thread() == NULL) {
         return NULL;
     }
-    return profile_sites_find(&profile_own_thread->sites, name, caller,
-                              (int)profile.settings.depth);
+    struct profile_sites *sites = &profile_own_thread->sites;
+    const struct opal_frame *frames = NULL;
+    const int depth = python_frames(caller, &frames);
+    if (depth > 0) {
+        return profile_sites_find_in_script(sites, name, frames, depth);
+    }
+    const uint32_t known = profile_site_count();
+    struct profile_site *site =
+        profile_sites_find(sites, name, caller, (int)profile.settings.depth);
+    /* A script may import mpi4py after something else has started MPI. */
+    if (profile_site_count() != known) {
+        python_begin();
+    }
+    if (site != NULL && python_is_caller(caller)) {
+        OPAL_STORE(site->caller, NULL); /* the next call from there may have a line */
+    }
+    return site;
 }
 
 void tool_control(struct event *unused, int level)
@@ -168,7 +258,8 @@ void tool_control(struct event *unused, int level)
         profile_pause();
     } else if (level == 1 && phase == PROFILE_PAUSED) {
         resume();
-    } else if (level == 2 && profile_is_running() && !profile_save_part("MPI_Pcontrol", false)) {
+    } else if (level == 2 && profile_is_running() &&
+               !saving_save((struct profile_occasion){.ended = "MPI_Pcontrol"}, SAVING_TO_KEEP)) {
         job_say("cannot write %s", profile.part_path);
     }
     pthread_mutex_unlock(&phase_lock);

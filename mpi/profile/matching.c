@@ -1,5 +1,7 @@
 #include "mpi/profile/matching.h"
 
+#include <stdio.h>
+
 atomic_flag profile_matching_lock = ATOMIC_FLAG_INIT;
 
 static MPI_Comm made_comm(const struct event *event)
@@ -7,26 +9,45 @@ static MPI_Comm made_comm(const struct event *event)
     return ARGUMENT_HANDLE_AT(Comm, MPI_Comm, event->made, 0);
 }
 
+static struct profile_team *make_object_team(const struct event *event, struct profile_birth birth,
+                                             const struct profile_team *parent)
+{
+    struct profile_team *team = parent != NULL ? profile_team_make(birth, parent->weight) : NULL;
+    if (team != NULL) {
+        team->members = parent->members;
+        snprintf(team->name, sizeof team->name, "a %s",
+                 event->made_kind == EVENT_FILE ? "file" : "window");
+    }
+    return team;
+}
+
 /* A collective of the team's, which may make something with a team of its own. */
 static void match_team(struct profile_matching matching, const struct event *event,
-                       const struct profile_team *team)
+                       struct profile_team *team)
 {
     /* Making a persistent collective is itself a blocking one. */
     matching.form = event->form == EVENT_PERSISTENT ? EVENT_BLOCKING : event->form;
-    profile_match_lane(matching, team != NULL ? team->lane : NULL);
+    profile_match_team(matching, event, team);
     const struct profile_birth birth =
         team != NULL ? profile_birth_in(team->lane, event->start_ns) : (struct profile_birth){0};
     const argument_word made = (argument_word)event->made.items;
     if (event->made_kind == EVENT_COMM) {
         profile_team_expect(made_comm(event), birth);
+        /* So that a member which never comes to use it is known to be one. */
+        if (event->form == EVENT_BLOCKING && made_comm(event) != MPI_COMM_NULL) {
+            profile_team_of(comm_look_up(NULL, made_comm(event), event->end_ns));
+        }
     } else if (event->made_kind != EVENT_NO_OBJECT) {
         profile_team_set_object(event->made_kind == EVENT_FILE
                                     ? argument_file_at(event->made.binding, made)
                                     : argument_window_at(event->made.binding, made),
-                                team != NULL ? profile_team_make(birth, team->weight) : NULL);
+                                make_object_team(event, birth, team));
     } else if (event->form == EVENT_PERSISTENT) {
         /* Ranks may start their persistent collectives in different orders. */
         struct profile_team *own = team != NULL ? profile_team_make(birth, team->weight) : NULL;
+        if (own != NULL) {
+            own->members = team->members;
+        }
         matching.request->team = own;
         matching.form = EVENT_PERSISTENT;
         profile_match_lane(matching, own != NULL ? own->lane : NULL);
@@ -64,7 +85,8 @@ static void match_partitions(struct profile_matching matching, const struct even
     }
 }
 
-int64_t profile_match_rest(struct profile_matching matching, struct event copy, bool is_counted)
+void profile_match_rest(struct profile_matching matching, struct event copy,
+                        struct profile_site *counted)
 {
     const struct event *event = &copy;
     struct profile_thread *thread = matching.thread;
@@ -98,8 +120,8 @@ int64_t profile_match_rest(struct profile_matching matching, struct event copy, 
         match_partitions(matching, event);
         break;
     case EVENT_STARTS:
-        return profile_requests_start(thread, event->requests, event->start_ns,
-                                      is_counted ? &thread->peers : NULL);
+        profile_requests_start(thread, event->requests, event->start_ns, counted);
+        break;
     case EVENT_READIES:
         profile_requests_ready(thread, event->start_ns);
         break;
@@ -110,5 +132,4 @@ int64_t profile_match_rest(struct profile_matching matching, struct event copy, 
     default:
         profile_match_lane(matching, NULL);
     }
-    return event->bytes;
 }

@@ -11,6 +11,23 @@
 /* For lanes, teams and requests, where threads may be in MPI at once. */
 extern OPAL_HIDDEN atomic_flag profile_matching_lock;
 
+/* Takes that lock if it is needed, and returns whether it was. */
+OPAL_INLINE bool profile_matching_begin(void)
+{
+    const bool is_shared = profile.is_shared;
+    if (OPAL_UNLIKELY(is_shared)) {
+        spin_lock(&profile_matching_lock);
+    }
+    return is_shared;
+}
+
+OPAL_INLINE void profile_matching_end(bool is_locked)
+{
+    if (OPAL_UNLIKELY(is_locked)) {
+        spin_unlock(&profile_matching_lock);
+    }
+}
+
 struct profile_matching {
     struct profile_thread *thread;
     struct profile_request *request; /* that the call has made; null if it is blocking */
@@ -40,59 +57,49 @@ OPAL_INLINE void profile_match_lane(struct profile_matching matching, struct cau
     }
 }
 
-OPAL_INLINE struct cause_lane *profile_recall_lane(const struct event *event, struct comm *comm,
-                                                   struct event_message message,
-                                                   enum cause_direction direction)
-{
-    struct event_recalled *last = &event->memo->messages[direction];
-    const bool is_of_memo = event->memo->comm_state == comm;
-    if (OPAL_LIKELY(is_of_memo && last->rank == message.rank && last->tag == message.tag &&
-                    last->value != NULL)) {
-        return last->value;
-    }
-    struct cause_lane *lane = profile_lane_of(comm, message, direction);
-    if (OPAL_LIKELY(is_of_memo)) {
-        *last = (struct event_recalled){.rank = message.rank, .tag = message.tag, .value = lane};
-    }
-    return lane;
-}
-
 /* Of a blocking receive or a probe that has found a message. */
-OPAL_INLINE struct cause_lane *profile_lane_received_on(const struct event *event,
-                                                        struct comm *comm)
+OPAL_INLINE struct cause_lane *profile_lane_received_on(const struct event *event)
 {
-    struct event_message message = event->receive;
-    if (OPAL_UNLIKELY(event_is_wild(message.rank, message.tag))) {
-        message = status_message(event->statuses.binding, *event->statuses.address, 0);
+    if (OPAL_LIKELY(!event_is_wild(event->receive.rank, event->receive.tag))) {
+        return profile_aim_of(event)->lanes[CAUSE_RECEIVE];
     }
-    return message.exists ? profile_recall_lane(event, comm, message, CAUSE_RECEIVE) : NULL;
+    const struct event_message message =
+        status_message(event->statuses.binding, *event->statuses.address, 0);
+    return message.exists ? profile_lane_of(comm_of(event, event->comm), message, CAUSE_RECEIVE)
+                          : NULL;
 }
 
 OPAL_INLINE void profile_match_peers(struct profile_matching matching, const struct event *event)
 {
+    const struct profile_aim *aim = profile_aim_of(event);
     if (event->send.exists) {
-        profile_match_lane(matching, profile_recall_lane(event, comm_of(event, event->comm),
-                                                         event->send, CAUSE_SEND));
+        profile_match_lane(matching, aim->lanes[CAUSE_SEND]);
     }
     if (!event->receive.exists) {
         return;
     }
-    struct comm *comm = comm_of(event, event->comm);
     if (matching.form == EVENT_BLOCKING) {
-        profile_match_lane(matching, profile_lane_received_on(event, comm));
-    } else if (event_is_wild(event->receive.rank, event->receive.tag)) {
-        profile_request_set_wild(matching.request, comm, matching.start_ns);
+        profile_match_lane(matching, profile_lane_received_on(event));
+    } else if (aim->is_wild) {
+        profile_request_set_wild(matching.request, comm_of(event, event->comm), matching.start_ns);
     } else {
-        profile_match_lane(matching,
-                           profile_recall_lane(event, comm, event->receive, CAUSE_RECEIVE));
+        profile_match_lane(matching, aim->lanes[CAUSE_RECEIVE]);
     }
+}
+
+OPAL_INLINE void profile_match_team(struct profile_matching matching, const struct event *event,
+                                    struct profile_team *team)
+{
+    if (OPAL_LIKELY(team != NULL)) {
+        profile_team_owning(team->lane)->last_call = profile_aim_of(event)->envelope.call;
+    }
+    profile_match_lane(matching, OPAL_LIKELY(team != NULL) ? team->lane : NULL);
 }
 
 OPAL_INLINE void profile_match_probe(struct profile_matching matching, const struct event *event)
 {
     if (OPAL_UNLIKELY(matching.wants_needs) && event->receive.exists) {
-        const struct cause_lane *lane =
-            profile_lane_received_on(event, comm_of(event, event->comm));
+        const struct cause_lane *lane = profile_lane_received_on(event);
         if (lane != NULL) {
             profile_need(matching.thread, lane->key, lane->number + 1);
         } else {
@@ -117,12 +124,13 @@ OPAL_INLINE void profile_match_completion(struct profile_matching matching,
     profile_requests_complete(matching.thread, &completion);
 }
 
-/* Returns the call's bytes. It takes a copy, so that the compiler can keep the event in registers.
- */
-int64_t profile_match_rest(struct profile_matching matching, struct event copy, bool is_counted);
+/* It takes a copy, so that the compiler can keep the event in registers. The site is null if the
+ * call is not counted. */
+void profile_match_rest(struct profile_matching matching, struct event copy,
+                        struct profile_site *counted);
 
 OPAL_INLINE void profile_match_locked(struct profile_matching matching, struct event *event,
-                                      bool is_counted)
+                                      struct profile_site *counted)
 {
     if (event->form != EVENT_BLOCKING) {
         matching.request =
@@ -130,9 +138,11 @@ OPAL_INLINE void profile_match_locked(struct profile_matching matching, struct e
         if (OPAL_UNLIKELY(matching.request == NULL)) {
             return;
         }
+        matching.request->envelope = profile_aim_of(event)->envelope;
     }
     if (event->form == EVENT_PERSISTENT) {
-        profile_request_set_persistent(matching.request, event->bytes, event->peer);
+        profile_request_set_persistent(matching.request, event->bytes,
+                                       event->send.exists ? profile_aim_of(event)->receiver : -1);
         event->bytes = -1;
     }
     if (event->partners == EVENT_PEERS) {
@@ -143,34 +153,29 @@ OPAL_INLINE void profile_match_locked(struct profile_matching matching, struct e
         profile_match_completion(matching, event);
     } else if (event->partners == EVENT_MEMBERS && event->made_kind == EVENT_NO_OBJECT &&
                event->form != EVENT_PERSISTENT) {
-        const struct profile_team *team = profile_team_of(comm_of(event, event->comm));
-        profile_match_lane(matching, OPAL_LIKELY(team != NULL) ? team->lane : NULL);
+        profile_match_team(matching, event, profile_team_of(comm_of(event, event->comm)));
     } else if (event->partners != EVENT_NOBODY) {
-        event->bytes = profile_match_rest(matching, *event, is_counted);
+        profile_match_rest(matching, *event, counted);
     }
 }
 
 /* For a call that has succeeded, and is no poll that found nothing. */
 OPAL_INLINE void profile_match(struct profile_thread *thread, struct event *event, bool wants_needs,
-                               bool is_counted)
+                               struct profile_site *counted)
 {
     if ((event->partners == EVENT_NOBODY && event->form == EVENT_BLOCKING) ||
         (event->partners == EVENT_COMPLETES &&
          OPAL_LIKELY(!wants_needs && OPAL_LOAD(profile_unmatched_requests) == 0))) {
         return;
     }
-    const bool is_shared = profile.is_shared;
-    if (OPAL_UNLIKELY(is_shared)) {
-        spin_lock(&profile_matching_lock);
-    }
+    profile_complete_aim(event);
+    const bool is_locked = profile_matching_begin();
     profile_match_locked((struct profile_matching){.thread = thread,
                                                    .start_ns = event->start_ns,
                                                    .form = event->form,
                                                    .wants_needs = wants_needs},
-                         event, is_counted);
-    if (OPAL_UNLIKELY(is_shared)) {
-        spin_unlock(&profile_matching_lock);
-    }
+                         event, counted);
+    profile_matching_end(is_locked);
 }
 
 /* Before a call: it will overwrite its requests, and may be told to ignore statuses that say who
@@ -182,7 +187,7 @@ OPAL_INLINE void profile_match_prepare(struct profile_thread *thread, const stru
                                  ? (size_t)event->request_count
                                  : 0;
         const bool has_room = OPAL_LIKELY(count <= thread->requests.any.room) ||
-                              cause_list_reserve(&thread->requests.any, count, sizeof(uint64_t));
+                              profile_requests_make_room(thread, count);
         uint64_t *handles = thread->requests.items;
         thread->requests.count = has_room ? count : 0;
         for (size_t i = 0; has_room && i < count; i++) {

@@ -5,10 +5,13 @@
 
 #include "opal/text/writer.h"
 
-/* To a writer that has a sink, with a null after it. */
-void profile_write_part(struct opal_writer *out);
+struct profile_occasion {
+    const char *ended;  /* why the figures are taken */
+    bool tells_where;   /* they say what the rank is doing */
+    bool has_backtrace; /* of the calling thread */
+};
 
-/* To this rank's own file. `ended` says why; `trace` adds the call in progress and a backtrace. */
-bool profile_save_part(const char *ended, bool trace);
+/* False if they could not be written. */
+bool profile_put_part(struct opal_writer *out, struct profile_occasion occasion);
 
 #endif

@@ -23,9 +23,11 @@ struct profile_process {
     struct job_place place;
     pid_t pid;
     int64_t init_ns;
+    int64_t began_ns; /* of the run, by wtime_ns */
     struct job_text host;
     struct job_text binding;
     char part_path[PATH_MAX + 64];
+    char later_path[PATH_MAX + 64]; /* for what is saved after MPI_Pcontrol has taken the first */
     struct profile_settings settings;
     wtime_sync world; /* only if the ranks have joined */
 };
@@ -50,7 +52,7 @@ static inline bool profile_is_running(void)
     return phase == PROFILE_RECORDING || phase == PROFILE_PAUSED;
 }
 
-/* Stores the path of this rank's own copy of a job-wide file. */
-void profile_own_path(char *path, size_t size, const char *job_path);
+/* Stores the path of this rank's own copy of a job-wide file. The infix comes before ".rank". */
+void profile_own_path(char *path, size_t size, const char *job_path, const char *infix);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "mpi/interpose/statuses.h"
 #include "mpi/profile/process.h"
+#include "mpi/profile/spin.h"
 
 /* The first word of an entry's key. With threads, a handle may be given out again before the thread
  * that completed it has looked it up. An unmatched request is then put aside for that thread. */
@@ -33,8 +34,20 @@ static void set_unmatched(struct profile_request *request, bool is_unmatched)
 static struct profile_request *entry_for(enum shelf shelf, uint64_t handle)
 {
     struct profile_request *request = opal_map_find(&profile_requests, shelf, handle);
-    return request != NULL ? request
-                           : opal_map_add(&profile_requests, shelf, handle, sizeof *request, NULL);
+    if (request == NULL) {
+        spin_lock(&profile_freeing_lock);
+        request = opal_map_add(&profile_requests, shelf, handle, sizeof *request, NULL);
+        spin_unlock(&profile_freeing_lock);
+    }
+    return request;
+}
+
+OPAL_COLD bool profile_requests_make_room(struct profile_thread *thread, size_t count)
+{
+    spin_lock(&profile_freeing_lock);
+    const bool has_room = cause_list_reserve(&thread->requests.any, count, sizeof(uint64_t));
+    spin_unlock(&profile_freeing_lock);
+    return has_room;
 }
 
 /* The entry of the first handle becomes that of the second, and the other way round. */
@@ -62,8 +75,10 @@ OPAL_NOINLINE struct profile_request *profile_request_clear(uint64_t handle)
             comm_let_go(request->wild_comm);
         }
         profile_team_free(request->team);
+        spin_lock(&profile_freeing_lock);
         cause_list_free(&request->more.any);
         *request = (struct profile_request){0};
+        spin_unlock(&profile_freeing_lock);
     }
     return request;
 }
@@ -71,7 +86,9 @@ OPAL_NOINLINE struct profile_request *profile_request_clear(uint64_t handle)
 void profile_request_add_more(struct profile_request *request, struct profile_ticket ticket)
 {
     request->is_special = true;
+    spin_lock(&profile_freeing_lock);
     request->is_unknown |= !CAUSE_ADD(request->more, &ticket);
+    spin_unlock(&profile_freeing_lock);
 }
 
 void profile_request_set_persistent(struct profile_request *request, int64_t bytes, int peer)
@@ -141,7 +158,7 @@ static void match(struct profile_thread *thread, struct profile_request *request
     request->first.number -= is_inserted;
 }
 
-static uint32_t number_of(const struct profile_ticket *ticket)
+uint32_t profile_ticket_number(const struct profile_ticket *ticket)
 {
     return cause_is_team(ticket->key)
                ? ticket->number
@@ -211,7 +228,7 @@ OPAL_NOINLINE void profile_requests_complete(struct profile_thread *thread,
         if (request != NULL) {
             EACH_TICKET (ticket, request) {
                 if (ticket->number != 0) {
-                    profile_need(thread, ticket->key, number_of(ticket));
+                    profile_need(thread, ticket->key, profile_ticket_number(ticket));
                 }
             }
         }
@@ -241,11 +258,9 @@ static void start(const struct profile_thread *thread, struct profile_request *r
     }
 }
 
-int64_t profile_requests_start(struct profile_thread *thread, struct argument_array now,
-                               int64_t at_ns, struct profile_peers *peers)
+void profile_requests_start(struct profile_thread *thread, struct argument_array now, int64_t at_ns,
+                            struct profile_site *site)
 {
-    int64_t bytes = -1;
-    struct profile_peer *last = NULL;
     for (size_t i = 0; i < thread->requests.count; i++) {
         const uint64_t handle = thread->requests.items[i];
         struct profile_request *request = opal_map_find(&profile_requests, CURRENT, handle);
@@ -257,14 +272,13 @@ int64_t profile_requests_start(struct profile_thread *thread, struct argument_ar
             swap_entries(handle, CURRENT, profile_request_handle(now, (int)i));
         }
         start(thread, request, at_ns);
-        if (request->bytes >= 0) {
-            bytes = OPAL_MAX(bytes, 0) + request->bytes;
+        if (site != NULL && request->bytes >= 0) {
+            profile_site_add_bytes(site, request->bytes);
         }
-        if (request->peer >= 0 && peers != NULL) {
-            profile_peers_add(peers, &last, request->peer, request->bytes);
+        if (site != NULL && request->peer >= 0) {
+            profile_peers_add(&thread->peers, &site->last_peer, request->peer, request->bytes);
         }
     }
-    return bytes;
 }
 
 static struct profile_request *only_request(const struct profile_thread *thread)

@@ -20,8 +20,9 @@ struct profile_ticket {
 struct profile_request {
     struct profile_ticket first; /* its lane is null if it has none */
     int64_t made_ns;             /* the end of the call that made it */
-    bool is_unknown;             /* it may wait for something that it has no ticket for */
-    bool is_special;             /* if not, all that follows is zero */
+    struct profile_envelope envelope;
+    bool is_unknown; /* it may wait for something that it has no ticket for */
+    bool is_special; /* if not, all that follows is zero */
 
     bool is_persistent;
     bool is_partitioned;
@@ -95,7 +96,13 @@ void profile_request_set_partitioned(struct profile_request *request, struct com
                                      struct event_message message, enum cause_direction direction,
                                      int64_t at_ns);
 
+/* The ticket's number on its lane, as it is now. */
+uint32_t profile_ticket_number(const struct profile_ticket *ticket);
+
 /* These take the thread's `requests`. */
+
+/* False without memory. */
+bool profile_requests_make_room(struct profile_thread *thread, size_t count);
 
 struct profile_completion {
     int64_t start_ns;
@@ -109,10 +116,9 @@ struct profile_completion {
 void profile_requests_complete(struct profile_thread *thread,
                                const struct profile_completion *completion);
 
-/* Takes the requests as they are now, too. Adds each message to `peers` unless that is null, and
- * returns their bytes; negative if none of the requests has any. */
-int64_t profile_requests_start(struct profile_thread *thread, struct argument_array now,
-                               int64_t at_ns, struct profile_peers *peers);
+/* Takes the requests as they are now, too. Counts each message at the site, unless that is null. */
+void profile_requests_start(struct profile_thread *thread, struct argument_array now, int64_t at_ns,
+                            struct profile_site *site);
 
 void profile_requests_ready(const struct profile_thread *thread, int64_t at_ns);
 void profile_requests_cancel(const struct profile_thread *thread, MPI_Request handle);

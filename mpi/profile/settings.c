@@ -18,6 +18,12 @@ static const char *text_setting(const char *variable)
     return launcher_first_of((const char *[]){variable, NULL});
 }
 
+static bool is_set(const char *variable)
+{
+    const char *text = text_setting(variable);
+    return text != NULL && strcmp(text, "0") != 0;
+}
+
 static int64_t count_setting(const char *variable, int64_t usual, int64_t most)
 {
     const char *text = text_setting(variable);
@@ -78,10 +84,10 @@ void profile_read_settings(struct profile_settings *settings, int ranks)
         choose_path(settings->timeline, timeline, name);
     }
     const char *label = text_setting("WTIME_PROFILE_LABEL");
-    const char *quiet = text_setting("WTIME_PROFILE_QUIET");
     const int64_t usual_events = OPAL_MAX(OPAL_MIN(1000000 / ranks, 200000), 1000);
     snprintf(settings->label, sizeof settings->label, "%s", label != NULL ? label : "");
-    settings->is_quiet = quiet != NULL && strcmp(quiet, "0") != 0;
+    settings->is_quiet = is_set("WTIME_PROFILE_QUIET");
+    settings->starts_paused = is_set("WTIME_PROFILE_PAUSED");
     settings->timeline_events =
         count_setting("WTIME_PROFILE_EVENTS", usual_events, PROFILE_MAX_TIMELINE_EVENTS);
     settings->depth = count_setting("WTIME_PROFILE_DEPTH", 1, PROFILE_MAX_DEPTH);

@@ -16,6 +16,7 @@ struct profile_settings {
     int64_t timeline_events;
     int64_t depth;
     bool is_quiet;
+    bool starts_paused;
 };
 
 /* Says so if a value is bad or a file cannot be written, and puts a good one in its place. */

@@ -2,8 +2,6 @@
 
 #include <execinfo.h>
 
-#include "opal/site/modules.h"
-
 enum {
     /* Frames of ours that a backtrace may begin with. */
     OWN_FRAMES = 8
@@ -16,8 +14,13 @@ uint32_t profile_site_count(void)
     return site_count;
 }
 
+uint32_t profile_site_take_id(void)
+{
+    return atomic_fetch_add(&site_count, 1);
+}
+
 static struct profile_site *add_site(struct profile_sites *sites, const char *name, uint64_t key,
-                                     const void *const *frames, int depth)
+                                     const struct opal_frame *frames, int depth)
 {
     const size_t frames_size = (size_t)depth * sizeof *frames;
     struct profile_site *site =
@@ -25,19 +28,42 @@ static struct profile_site *add_site(struct profile_sites *sites, const char *na
     if (site == NULL) {
         return NULL;
     }
-    for (int i = 0; i < depth; i++) {
-        site->frames[i] = frames[i];
-        if (opal_module_at(frames[i]) == NULL) {
-            opal_modules_refresh();
-        }
-    }
-    site->name = name;
-    site->id = atomic_fetch_add(&site_count, 1);
-    site->caller = frames[0];
+    memcpy(site->frames, frames, frames_size);
     site->depth = depth;
+    site->name = name;
+    site->aim.envelope = (struct profile_envelope){.call = name, .root = -1};
+    site->own.site = site;
+    site->own.id = profile_site_take_id();
     site->next = OPAL_LOAD(sites->first);
     atomic_store(&sites->first, site);
     return site;
+}
+
+static bool is_unloaded(const struct profile_site *site)
+{
+    for (int i = 0; i < site->depth; i++) {
+        if (site->frames[i].module != NULL && site->frames[i].module->is_gone) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void profile_sites_forget_unloaded(const struct profile_sites *sites)
+{
+    EACH_SITE (site, *sites) {
+        if (is_unloaded(site)) {
+            OPAL_STORE(site->caller, NULL);
+        }
+    }
+}
+
+struct profile_site *profile_sites_find_in_script(struct profile_sites *sites, const char *name,
+                                                  const struct opal_frame *frames, int depth)
+{
+    const uint64_t key = opal_hash_bytes(frames, (size_t)depth * sizeof *frames);
+    struct profile_site *site = opal_map_find(&sites->by_place, (uintptr_t)name, key);
+    return site != NULL ? site : add_site(sites, name, key, frames, depth);
 }
 
 struct profile_site *profile_sites_find(struct profile_sites *sites, const char *name,
@@ -59,9 +85,21 @@ struct profile_site *profile_sites_find(struct profile_sites *sites, const char 
         }
         key = opal_hash_bytes(frames, (size_t)kept * sizeof *frames);
     }
-    struct profile_site *site = opal_map_find(&sites->by_place, (uintptr_t)name, key);
-    site = site != NULL ? site : add_site(sites, name, key, frames, kept);
-    if (depth == 1) {
+    struct profile_site *site = NULL;
+    /* Other code may have been at these addresses before. */
+    while ((site = opal_map_find(&sites->by_place, (uintptr_t)name, key)) != NULL &&
+           is_unloaded(site)) {
+        key = opal_hash_mix(key, 1);
+    }
+    if (site == NULL) {
+        struct opal_frame resolved[PROFILE_MAX_DEPTH];
+        for (int i = 0; i < kept; i++) {
+            resolved[i] = opal_frame_at((uintptr_t)frames[i]);
+        }
+        site = add_site(sites, name, key, resolved, kept);
+    }
+    if (site != NULL && depth == 1) {
+        OPAL_STORE(site->caller, caller);
         sites->recent[(uintptr_t)caller / 4 % PROFILE_RECENT_SITES] = site;
     }
     return site;

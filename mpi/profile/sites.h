@@ -3,14 +3,25 @@
 #ifndef MPI_PROFILE_SITES_H
 #define MPI_PROFILE_SITES_H
 
-#include "mpi/interpose/event.h"
 #include "mpi/job/limits.h"
+#include "mpi/profile/aim.h"
 #include "opal/base/arithmetic.h"
 #include "opal/base/map.h"
 #include "opal/base/relaxed.h"
+#include "opal/site/modules.h"
 
 enum {
     PROFILE_RECENT_SITES = 512
+};
+
+/* A site, and the callers that led to it. */
+struct profile_path {
+    struct profile_site *site;
+    uint32_t id; /* from 0, among those of all threads; a site's is that of its own path */
+    int depth;
+    const struct opal_frame *callers; /* the nearest first */
+    _Atomic int64_t count;            /* of the calls that were seen to come this way */
+    struct profile_path *next;        /* of the same site */
 };
 
 /* One call from one place, in one thread. */
@@ -18,18 +29,28 @@ struct profile_site {
     _Atomic int64_t count;
     _Atomic int64_t time_ns;
     _Atomic int64_t max_ns;
-    _Atomic int64_t bytes;
-    struct event_memo memo;
     const char *name;
-    const void *caller;
+    const void *_Atomic caller;     /* null once its code has been unloaded */
     struct profile_peer *last_peer; /* that it sent to; may be null */
-    struct profile_site *next;
-    uint32_t id; /* from 0, among those of all threads */
     _Atomic bool may_wait;
-    _Atomic int64_t sizes[PROFILE_SIZE_CLASSES];
+    struct profile_aim aim;
+    struct profile_path own; /* without callers */
+    struct profile_path *_Atomic paths;
+    struct profile_site *next;
+    struct profile_size_class {
+        _Atomic int64_t count;
+        _Atomic int64_t bytes;
+    } sizes[PROFILE_SIZE_CLASSES];
     int depth;
-    const void *frames[];
+    struct opal_frame frames[];
 };
+
+/* Of an event that the profiler has taken up. */
+OPAL_INLINE struct profile_site *profile_site_of(const struct event *event)
+{
+    return (struct profile_site *)((char *)profile_aim_of(event) -
+                                   offsetof(struct profile_site, aim));
+}
 
 /* One thread's. Starts zeroed. */
 struct profile_sites {
@@ -43,12 +64,23 @@ OPAL_INLINE struct profile_site *profile_sites_recall(const struct profile_sites
                                                       const char *name, const void *caller)
 {
     struct profile_site *site = sites->recent[(uintptr_t)caller / 4 % PROFILE_RECENT_SITES];
-    return OPAL_LIKELY(site != NULL && site->caller == caller && site->name == name) ? site : NULL;
+    return OPAL_LIKELY(site != NULL && OPAL_LOAD(site->caller) == caller && site->name == name)
+               ? site
+               : NULL;
 }
 
 /* The site of the call in progress, told apart by `depth` frames. Null without memory. */
 struct profile_site *profile_sites_find(struct profile_sites *sites, const char *name,
                                         const void *caller, int depth);
+
+/* The same, for a call that a script makes from these frames. */
+struct profile_site *profile_sites_find_in_script(struct profile_sites *sites, const char *name,
+                                                  const struct opal_frame *frames, int depth);
+
+/* Keeps the sites of unloaded objects from being recalled. Any thread may call it. */
+void profile_sites_forget_unloaded(const struct profile_sites *sites);
+
+uint32_t profile_site_take_id(void);
 
 /* More than any id. */
 uint32_t profile_site_count(void);
@@ -65,8 +97,16 @@ OPAL_INLINE void profile_site_add_time(struct profile_site *site, int64_t elapse
 OPAL_INLINE void profile_site_add_bytes(struct profile_site *site, int64_t bytes)
 {
     const int size_class = bytes > 0 ? 64 - __builtin_clzll((uint64_t)bytes) : 0;
-    OPAL_ADD(site->bytes, bytes);
-    OPAL_ADD(site->sizes[OPAL_MIN(size_class, PROFILE_SIZE_CLASSES - 1)], 1);
+    struct profile_size_class *sizes = &site->sizes[OPAL_MIN(size_class, PROFILE_SIZE_CLASSES - 1)];
+    OPAL_ADD(sizes->count, 1);
+    OPAL_ADD(sizes->bytes, bytes);
 }
+
+#define EACH_SITE(site, sites)                                                                     \
+    for (struct profile_site *site = atomic_load(&(sites).first); site != NULL; site = site->next)
+
+#define EACH_PATH(path, site)                                                                      \
+    for (const struct profile_path *path = atomic_load(&(site)->paths); path != NULL;              \
+         path = path->next)
 
 #endif

@@ -1,19 +1,19 @@
 #include "mpi/profile/snapshots.h"
 
-#include <time.h>
-
+#include "mpi/profile/lead.h"
 #include "mpi/profile/process.h"
 #include "mpi/profile/spin.h"
 
 enum {
     BUDGET = 7 << 20,
     BUDGET_PER_PEER = 8 << 10,
-    PATIENCE_MS = 200,
 };
 
 static atomic_flag lock = ATOMIC_FLAG_INIT;
 static struct cause_log snapshots = {.budget = BUDGET};
-static struct opal_map region_ids;
+/* The marks up to these times have their regions, and their sites. */
+static int64_t regions_until_ns = INT64_MIN;
+static int64_t sites_until_ns = INT64_MIN;
 
 /* A copy of the model, because the keeper changes its own without this lock. */
 static struct {
@@ -110,36 +110,87 @@ void profile_snapshots_insert(const struct cause_lane *lane, int64_t at_ns)
     spin_unlock(&lock);
 }
 
-uint32_t profile_snapshots_region_count(void)
+int64_t profile_snapshots_own_time_of(int64_t since_start_ns)
 {
-    return (uint32_t)region_ids.count;
+    spin_lock(&lock);
+    const int64_t own_ns = snapshots.own_time_of != NULL ? own_time_of(NULL, since_start_ns)
+                                                         : profile.began_ns + since_start_ns;
+    spin_unlock(&lock);
+    return own_ns;
 }
 
-uint32_t profile_snapshots_region_id(const struct opal_region *region)
+bool profile_snapshots_copy_model(struct sync_model *model)
 {
-    const uint32_t *id = opal_map_find(&region_ids, 0, (uintptr_t)region);
-    return id != NULL ? *id : CAUSE_NONE;
-}
-
-static uint32_t give_region_id(const struct opal_region *region)
-{
-    if (region->parent != NULL && profile_snapshots_region_id(region) == CAUSE_NONE) {
-        uint32_t *id = opal_map_add(&region_ids, 0, (uintptr_t)region, sizeof *id, NULL);
-        if (id != NULL) {
-            *id = profile_snapshots_region_count() - 1;
-        }
+    if (!spin_try_for(&lock, SPIN_PATIENCE_MS)) {
+        return false;
     }
-    return profile_snapshots_region_id(region);
+    *model = known.model;
+    spin_unlock(&lock);
+    return true;
 }
 
-OPAL_COLD void profile_snapshots_call(struct profile_thread *thread,
-                                      const struct profile_site *site, int64_t start_ns,
-                                      int64_t end_ns, enum profile_ending ending)
+/* Declares `mark`, each in turn that has come after the first time and by the second. */
+#define EACH_MARK(mark, after_ns, by_ns)                                                           \
+    for (struct cause_mark *mark =                                                                 \
+             snapshots.marks.count > 0                                                             \
+                 ? snapshots.marks.items + cause_log_mark_after(&snapshots, after_ns)              \
+                 : NULL;                                                                           \
+         mark != NULL && mark < snapshots.marks.items + cause_log_instants(&snapshots) &&          \
+         mark->at_ns <= (by_ns);                                                                   \
+         mark++)
+
+static void note_regions(const struct opal_region *innermost, int64_t started_ns, int64_t now_ns)
 {
+    EACH_MARK (mark, regions_until_ns, now_ns) {
+        mark->region = lead_region_at(innermost, started_ns, mark->at_ns);
+    }
+    regions_until_ns = OPAL_MAX(regions_until_ns, now_ns);
+}
+
+int64_t profile_snapshots_note_regions(const struct opal_region *innermost, int64_t started_ns,
+                                       int64_t now_ns)
+{
+    spin_lock(&lock);
+    const int64_t next_ns = cause_log_advance(&snapshots, now_ns);
+    note_regions(innermost, started_ns, now_ns);
+    spin_unlock(&lock);
+    return next_ns;
+}
+
+/* An instant that had come before the last call ended would have been noticed then. */
+static void note_surroundings(const struct profile_thread *thread, const struct cause_stay *stay)
+{
+    const struct profile_path *last = OPAL_LOAD(thread->last);
+    const struct opal_region *region = thread->regions->current;
+    if (thread->index == 0) {
+        EACH_MARK (mark, sites_until_ns, stay->start_ns) {
+            mark->site_before = last != NULL ? last->id : CAUSE_NONE;
+            mark->site_after = OPAL_LOAD(thread->inside)->id;
+        }
+        sites_until_ns = OPAL_MAX(sites_until_ns, stay->end_ns);
+    }
+    if (lead_is_this_thread) {
+        note_regions(region, lead_start_of(region), stay->end_ns);
+    }
+}
+
+OPAL_COLD void profile_snapshots_call(struct profile_thread *thread, struct profile_site *site,
+                                      bool is_counted, int64_t start_ns, int64_t end_ns,
+                                      enum profile_ending ending)
+{
+    struct profile_path *path = OPAL_LOAD(thread->inside);
+    /* A callback may have made calls of its own meanwhile. */
+    path = path != NULL && path->site == site ? path : &site->own;
+    if (end_ns >= thread->next_instant_ns && path == &site->own) {
+        path = profile_paths_take(&thread->paths, site, end_ns);
+    }
+    OPAL_STORE(thread->inside, path);
+    const struct opal_region *region = thread->regions->current;
     struct cause_stay stay = {.start_ns = start_ns,
                               .end_ns = end_ns,
-                              .site = site != NULL ? site->id : CAUSE_NONE,
-                              .region = CAUSE_NONE,
+                              .site = is_counted ? path->id : CAUSE_NONE,
+                              .region =
+                                  is_counted && region->parent != NULL ? region->id : CAUSE_NONE,
                               .thread = thread->index,
                               .flags = thread->has_unknown_needs ? CAUSE_UNKNOWN : 0};
     stay.flags = ending == PROFILE_FOUND_NOTHING ? CAUSE_OPEN : stay.flags;
@@ -147,13 +198,13 @@ OPAL_COLD void profile_snapshots_call(struct profile_thread *thread,
         thread->has_open_stays && thread->needs.count == 0 && stay.flags != CAUSE_UNKNOWN;
     spin_lock(&lock);
     if (cause_log_has_instant(&snapshots, start_ns, end_ns)) {
-        stay.region = site != NULL ? give_region_id(thread->regions->current) : CAUSE_NONE;
         thread->has_open_stays |= ending == PROFILE_FOUND_NOTHING;
     }
     /* Polls that are followed by something else may have been looking for anything. */
     cause_log_call(&snapshots, stay, &thread->needs,
                    ending == PROFILE_OTHER_ENDING ? CAUSE_UNKNOWN : 0);
     thread->next_instant_ns = cause_log_advance(&snapshots, end_ns);
+    note_surroundings(thread, &stay);
     spin_unlock(&lock);
     thread->needs.count = 0;
     thread->has_unknown_needs = false;
@@ -161,12 +212,8 @@ OPAL_COLD void profile_snapshots_call(struct profile_thread *thread,
 
 struct cause_log *profile_snapshots_borrow(void)
 {
-    const struct timespec pause = {.tv_nsec = OPAL_NS_PER_MS};
-    for (int tries = 0; atomic_flag_test_and_set(&lock); tries++) {
-        if (tries == PATIENCE_MS) {
-            return NULL;
-        }
-        nanosleep(&pause, NULL);
+    if (!spin_try_for(&lock, SPIN_PATIENCE_MS)) {
+        return NULL;
     }
     snapshots.threads = profile_thread_count();
     place_marks(INT64_MAX);

@@ -30,17 +30,26 @@ enum profile_ending {
 };
 
 /* For a call that ends after the thread's next instant, or that has needs for its open stays. Takes
- * the thread's needs. The site is null if the call is not counted. */
-void profile_snapshots_call(struct profile_thread *thread, const struct profile_site *site,
-                            int64_t start_ns, int64_t end_ns, enum profile_ending ending);
+ * the thread's needs. */
+void profile_snapshots_call(struct profile_thread *thread, struct profile_site *site,
+                            bool is_counted, int64_t start_ns, int64_t end_ns,
+                            enum profile_ending ending);
+
+/* Tells the instants up to now which region they fell in. No region has ended since the last time,
+ * but perhaps `innermost` itself, which began at that time. Returns the time of the next instant.
+ */
+int64_t profile_snapshots_note_regions(const struct opal_region *innermost, int64_t started_ns,
+                                       int64_t now_ns);
+
+/* When the run will be this old on the global clock; or, without one, on the rank's own. */
+int64_t profile_snapshots_own_time_of(int64_t since_start_ns);
+
+/* False if it cannot be had within moments. Safe in signal handlers. */
+bool profile_snapshots_copy_model(struct sync_model *model);
 
 /* The log, until it is given back; null if it cannot be had within moments, as in a signal handler
  * that has interrupted its owner. All marks have the best offsets that are known by now. */
 struct cause_log *profile_snapshots_borrow(void);
 void profile_snapshots_give_back(void);
-
-/* While the log is borrowed. Regions have ids from 0, once an instant has fallen in them. */
-uint32_t profile_snapshots_region_count(void);
-uint32_t profile_snapshots_region_id(const struct opal_region *region); /* or CAUSE_NONE */
 
 #endif

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <limits.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "mpi/interpose/topology.h"
@@ -13,7 +14,8 @@ enum {
     SAMPLED_MEMBERS = 16,
 };
 
-static atomic_flag list_lock = ATOMIC_FLAG_INIT;
+atomic_flag profile_freeing_lock = ATOMIC_FLAG_INIT;
+
 static struct profile_team *living;
 static uint64_t sums_of_freed[CAUSE_TEAM_SUMS];
 
@@ -21,6 +23,11 @@ static uint64_t sums_of_freed[CAUSE_TEAM_SUMS];
 static struct opal_map births_by_comm;
 static struct opal_map teams_by_object;
 static struct opal_map teams_by_members;
+
+const struct profile_team *profile_teams(void)
+{
+    return living;
+}
 
 struct profile_team *profile_team_make(struct profile_birth birth, int64_t weight)
 {
@@ -34,14 +41,14 @@ struct profile_team *profile_team_make(struct profile_birth birth, int64_t weigh
     team->lane = &team->own_lane;
     team->salt = (uint32_t)(birth.seed >> 40);
     team->weight = weight;
-    spin_lock(&list_lock);
+    spin_lock(&profile_freeing_lock);
     team->next = living;
     team->link = &living;
     if (living != NULL) {
         living->link = &team->next;
     }
     living = team;
-    spin_unlock(&list_lock);
+    spin_unlock(&profile_freeing_lock);
     return team;
 }
 
@@ -50,13 +57,13 @@ void profile_team_free(struct profile_team *team)
     if (team == NULL) {
         return;
     }
-    spin_lock(&list_lock);
+    spin_lock(&profile_freeing_lock);
     cause_add_team(sums_of_freed, &team->own_lane, team->weight);
     *team->link = team->next;
     if (team->next != NULL) {
         team->next->link = team->link;
     }
-    spin_unlock(&list_lock);
+    spin_unlock(&profile_freeing_lock);
     cause_list_free(&team->neighbors.any);
     opal_map_free(&team->partitioned_counts);
     free(team);
@@ -64,12 +71,12 @@ void profile_team_free(struct profile_team *team)
 
 void profile_teams_add_up(uint64_t sums[CAUSE_TEAM_SUMS])
 {
-    spin_lock(&list_lock);
+    spin_lock(&profile_freeing_lock);
     memcpy(sums, sums_of_freed, sizeof sums_of_freed);
     for (const struct profile_team *team = living; team != NULL; team = team->next) {
         cause_add_team(sums, &team->own_lane, team->weight);
     }
-    spin_unlock(&list_lock);
+    spin_unlock(&profile_freeing_lock);
 }
 
 void profile_team_forget_comm(struct comm *comm)
@@ -146,19 +153,16 @@ void profile_team_expect(MPI_Comm handle, struct profile_birth birth)
     }
 }
 
-OPAL_COLD struct profile_team *profile_team_meet(struct comm *comm)
+static struct profile_team *make_for(struct comm *comm)
 {
-    if (comm->holders == 0) {
-        return NULL;
-    }
     struct profile_birth *birth = opal_map_find(&births_by_comm, 0, (uintptr_t)comm->handle);
     if (birth != NULL && birth->seed != 0) {
         /* One call may make several communicators, whose first members differ. */
         const struct identity identity = identify(comm, 1);
-        birth->seed = opal_hash_mix(birth->seed, identity.hash);
-        comm->tool_state = profile_team_make(*birth, identity.weight);
+        const struct profile_birth own = {.seed = opal_hash_mix(birth->seed, identity.hash),
+                                          .at_ns = birth->at_ns};
         birth->seed = 0;
-        return comm->tool_state;
+        return profile_team_make(own, identity.weight);
     }
     const struct profile_team *common = profile_team_of_members(comm);
     struct profile_team *team =
@@ -167,7 +171,26 @@ OPAL_COLD struct profile_team *profile_team_meet(struct comm *comm)
         team->lane = common->lane;
         team->salt = common->salt;
     }
-    return comm->tool_state = team;
+    return team;
+}
+
+OPAL_COLD struct profile_team *profile_team_meet(struct comm *comm)
+{
+    struct profile_team *team = comm->holders > 0 ? make_for(comm) : NULL;
+    if (team != NULL) {
+        team->members = comm->size + (comm->is_inter ? comm->peers : 0);
+        comm->tool_state = team;
+    }
+    return team;
+}
+
+void profile_team_ask_name(struct profile_team *team, MPI_Comm handle)
+{
+    char name[MPI_MAX_OBJECT_NAME + 1] = "";
+    int length = 0;
+    PMPI_Comm_get_name(handle, name, &length);
+    snprintf(team->name, sizeof team->name, "%.*s", (int)sizeof team->name - 1, name);
+    team->has_asked_name = true;
 }
 
 struct profile_team *profile_team_of_object(struct argument_object object)

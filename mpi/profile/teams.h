@@ -17,12 +17,30 @@ struct profile_team {
     uint32_t salt;           /* shifts the classes of a communicator's tags */
     struct cause_lane own_lane;
     int64_t weight; /* see cause_add_team */
+    /* For telling what a rank waits for: */
+    int members; /* 0 in the team that several communicators have in common */
+    bool has_asked_name;
+    char name[40];         /* may be empty */
+    const char *last_call; /* on own_lane */
+
     bool knows_neighbors;
     profile_lane_list neighbors;        /* an item is null if that one has no lane */
     struct opal_map partitioned_counts; /* of the requests made so far, by their plain lanes */
     struct profile_team *next;
     struct profile_team **link; /* the pointer to this one */
 };
+
+OPAL_INLINE struct profile_team *profile_team_owning(struct cause_lane *lane)
+{
+    return (struct profile_team *)((char *)lane - offsetof(struct profile_team, own_lane));
+}
+
+/* Whoever holds this may look at the teams, the requests and any thread's call in progress, from
+ * any thread. It is taken before any of their memory is freed or moved. */
+extern OPAL_HIDDEN atomic_flag profile_freeing_lock;
+
+/* The first of those that have not been freed, for the holder of that lock. */
+const struct profile_team *profile_teams(void);
 
 /* How something came to be. */
 struct profile_birth {
@@ -39,7 +57,7 @@ static inline struct profile_birth profile_birth_in(const struct cause_lane *lan
 struct profile_team *profile_team_make(struct profile_birth birth, int64_t weight);
 void profile_team_free(struct profile_team *team); /* which may be null; needs no lock */
 
-/* A new communicator may not be usable yet, so its team is made when it is first used. */
+/* A new communicator may not be usable yet, so its team is made by profile_team_of. */
 void profile_team_expect(MPI_Comm handle, struct profile_birth birth);
 struct profile_team *profile_team_meet(struct comm *comm);
 
@@ -47,6 +65,8 @@ OPAL_INLINE struct profile_team *profile_team_of(struct comm *comm)
 {
     return OPAL_LIKELY(comm->tool_state != NULL) ? comm->tool_state : profile_team_meet(comm);
 }
+
+void profile_team_ask_name(struct profile_team *team, MPI_Comm handle);
 
 /* For comms_begin. */
 void profile_team_forget_comm(struct comm *comm);

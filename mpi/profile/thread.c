@@ -1,6 +1,8 @@
 #include "mpi/profile/thread.h"
 
+#include "mpi/profile/lead.h"
 #include "mpi/profile/process.h"
+#include "mpi/profile/sampler.h"
 #include "opal/process/runtime.h"
 
 opal_pool profile_threads;
@@ -25,7 +27,31 @@ struct profile_thread *profile_take_thread(void)
                 profile_own_thread->first_call_ns = (int64_t)wtime_ns();
             }
             profile_own_thread->regions = regions;
+            profile_own_thread->ring = sampler_own_ring();
+            if (lead_is_this_thread) {
+                profile_lead.thread = profile_own_thread;
+            }
         }
     }
     return profile_own_thread;
+}
+
+int64_t profile_last_progress_ns(void)
+{
+    int64_t last_ns = profile.began_ns;
+    EACH_THREAD (thread) {
+        last_ns = OPAL_MAX(last_ns, OPAL_LOAD(thread->progress_ns));
+    }
+    return last_ns;
+}
+
+int64_t profile_longest_call_since_ns(void)
+{
+    int64_t since_ns = INT64_MAX;
+    EACH_THREAD (thread) {
+        if (OPAL_LOAD(thread->inside) != NULL) {
+            since_ns = OPAL_MIN(since_ns, OPAL_LOAD(thread->inside_since_ns));
+        }
+    }
+    return since_ns;
 }

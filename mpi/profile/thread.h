@@ -3,16 +3,23 @@
 #define MPI_PROFILE_THREAD_H
 
 #include "mpi/cause/log.h"
+#include "mpi/profile/paths.h"
 #include "mpi/profile/peers.h"
 #include "mpi/profile/sites.h"
 #include "opal/region/tree.h"
+
+struct sampler_ring;
 
 struct profile_thread {
     struct opal_pooled pooled;
     struct profile_sites sites;
     struct opal_region_thread *regions;
-    struct profile_site *_Atomic inside; /* the call in progress */
+    struct profile_path *_Atomic inside; /* the call in progress */
+    struct profile_path *_Atomic last;   /* the one before; may be null */
     _Atomic int64_t inside_since_ns;
+    _Atomic int64_t progress_ns; /* when its last call ended that was no poll in vain */
+    const struct sampler_ring *ring;
+    struct profile_paths paths;
     struct profile_peers peers;
     _Atomic int64_t timer_calls;
     uint32_t index; /* among the threads that can be in MPI at once */
@@ -45,6 +52,10 @@ OPAL_INLINE void profile_add_time(const struct profile_thread *thread, struct pr
 
 /* How many threads can be in MPI at once, of those that have been in it. */
 uint32_t profile_thread_count(void);
+
+/* These are of all threads, and safe in signal handlers. */
+int64_t profile_last_progress_ns(void);      /* or the start of the run */
+int64_t profile_longest_call_since_ns(void); /* INT64_MAX if no call is in progress */
 
 #define EACH_THREAD(thread)                                                                        \
     for (const struct profile_thread *thread = (const void *)atomic_load(&profile_threads);        \

@@ -2,12 +2,9 @@
 
 #include <stdlib.h>
 
-#include "mpi/job/gather.h"
-#include "mpi/job/say.h"
+#include "mpi/profile/lead.h"
 #include "mpi/profile/process.h"
-#include "opal/process/runtime.h"
-#include "opal/region/tree.h"
-#include "opal/text/output.h"
+#include "mpi/profile/thread.h"
 
 struct span {
     const char *_Atomic name; /* set last */
@@ -20,6 +17,7 @@ struct span {
 bool profile_timeline_is_on;
 
 static struct span *events;
+static char label[sizeof profile.host + 32];
 static _Atomic int64_t taken;
 static _Atomic int64_t dropped;
 static _Atomic int64_t first_dropped_ns;
@@ -39,10 +37,10 @@ static void add(const char *name, int64_t start_ns, int64_t end_ns, bool is_regi
         }
         return;
     }
-    thread = thread != 0 ? thread : atomic_fetch_add(&threads, 1) + 1;
+    thread = thread != 0 || lead_is_this_thread ? thread : atomic_fetch_add(&threads, 1) + 1;
     events[index].start_ns = start_ns;
     events[index].end_ns = end_ns;
-    events[index].thread = thread - 1;
+    events[index].thread = thread;
     events[index].is_region = is_region;
     atomic_store_explicit(&events[index].name, name, memory_order_release);
 }
@@ -52,7 +50,7 @@ void profile_timeline_add(const char *name, int64_t start_ns, int64_t end_ns)
     add(name, start_ns, end_ns, false);
 }
 
-static void add_region(const char *name, int64_t start_ns, int64_t end_ns)
+void profile_timeline_add_region(const char *name, int64_t start_ns, int64_t end_ns)
 {
     if (OPAL_LOAD(profile.phase) == PROFILE_RECORDING) {
         add(name, start_ns, end_ns, true);
@@ -64,19 +62,26 @@ void profile_timeline_begin(void)
     if (profile.settings.timeline[0] != '\0') {
         events = calloc((size_t)profile.settings.timeline_events, sizeof *events);
         profile.settings.timeline_events = events != NULL ? profile.settings.timeline_events : 0;
+        snprintf(label, sizeof label, "rank %d on %s", profile.place.rank, profile.host.text);
         profile_timeline_is_on = true;
-        atomic_store(&wtime_runtime()->regions->observer, add_region);
     }
 }
 
-static int64_t global_ns(int64_t stamp_ns, int64_t *error_ns)
+int64_t profile_timeline_left_out(void)
 {
-    if (!profile_is_joined()) {
+    return atomic_load(&dropped);
+}
+
+/* A region may have begun before MPI, and so before the global clock's zero. */
+static int64_t global_ns(struct timeline_writing *writing, int64_t stamp_ns)
+{
+    if (writing->clock == NULL) {
         return stamp_ns;
     }
-    const struct sync_time time = sync_convert(&profile.world, stamp_ns);
-    *error_ns = OPAL_MAX(*error_ns, sync_time_error_ns(time));
-    return time.likely_ns;
+    const struct sync_time time =
+        sync_convert(writing->clock, OPAL_MAX(stamp_ns, profile.began_ns));
+    writing->error_ns = OPAL_MAX(writing->error_ns, sync_time_error_ns(time));
+    return stamp_ns < profile.began_ns ? 0 : OPAL_MAX(time.likely_ns, 0);
 }
 
 static void begin_event(struct opal_writer *out, const char *phase, const char *name, int thread)
@@ -88,96 +93,60 @@ static void begin_event(struct opal_writer *out, const char *phase, const char *
     opal_put_count(out, "tid", thread);
 }
 
-/* The rank's label comes last, once its error is known. */
-static void write_events(struct opal_writer *out)
+static void put_span(struct timeline_writing *writing, const char *name, const struct span *span)
 {
-    /* Every rank but the first follows another's events. */
-    out->last = profile_is_joined() && profile.place.rank > 0 ? '}' : '[';
+    const int64_t start_ns = global_ns(writing, span->start_ns);
+    const int64_t end_ns = global_ns(writing, span->end_ns);
+    begin_event(writing->out, "X", name, span->thread);
+    opal_put_text(writing->out, "cat", span->is_region ? "region" : "mpi");
+    opal_put_decimal(writing->out, "ts", start_ns, 3);
+    opal_put_decimal(writing->out, "dur", OPAL_MAX(end_ns - start_ns, 0), 3);
+    opal_put(writing->out, "}");
+}
+
+void profile_timeline_put_events(struct timeline_writing *writing)
+{
     const int64_t count = OPAL_MIN(atomic_load(&taken), profile.settings.timeline_events);
-    int64_t error_ns = 0;
-    for (const struct span *event = events; event < events + count; event++) {
-        const char *name = atomic_load(&event->name);
+    for (; writing->written < count; writing->written++) {
+        const char *name = atomic_load(&events[writing->written].name);
         if (name != NULL) {
-            const int64_t start_ns = global_ns(event->start_ns, &error_ns);
-            const int64_t end_ns = global_ns(event->end_ns, &error_ns);
-            begin_event(out, "X", name, event->thread);
-            opal_put_text(out, "cat", event->is_region ? "region" : "mpi");
-            opal_put_decimal(out, "ts", start_ns, 3);
-            opal_put_decimal(out, "dur", OPAL_MAX(end_ns - start_ns, 0), 3);
-            opal_put(out, "}");
+            put_span(writing, name, &events[writing->written]);
         }
     }
+}
+
+void profile_timeline_put_unfinished(struct timeline_writing *writing)
+{
+    const int64_t now_ns = (int64_t)wtime_ns();
+    const struct profile_thread *thread = profile_lead.thread;
+    const struct profile_path *call = thread != NULL ? OPAL_LOAD(thread->inside) : NULL;
+    if (call != NULL) {
+        put_span(writing, call->site->name,
+                 &(struct span){.start_ns = OPAL_LOAD(thread->inside_since_ns), .end_ns = now_ns});
+    }
+    for (const struct opal_region *region =
+             profile_lead.regions != NULL ? profile_lead.regions->current : NULL;
+         region != NULL && lead_start_of(region) >= 0; region = region->parent) {
+        put_span(
+            writing, region->name,
+            &(struct span){.start_ns = lead_start_of(region), .end_ns = now_ns, .is_region = true});
+    }
+}
+
+void profile_timeline_put_label(struct timeline_writing *writing)
+{
+    struct opal_writer *out = writing->out;
     if (atomic_load(&dropped) > 0) {
         begin_event(out, "i", "the timeline is full: events are left out from here on", 0);
-        opal_put_decimal(out, "ts", global_ns(atomic_load(&first_dropped_ns), &error_ns), 3);
+        opal_put_decimal(out, "ts", global_ns(writing, atomic_load(&first_dropped_ns)), 3);
         opal_put(out, "}");
     }
-    char label[sizeof profile.host + 32];
-    snprintf(label, sizeof label, "rank %d on %s", profile.place.rank, profile.host.text);
     begin_event(out, "M", "process_name", 0);
     opal_put_open(out, "args", "{");
     opal_put_text(out, "name", label);
     opal_put_count(out, "left_out", atomic_load(&dropped));
-    if (profile_is_joined()) {
-        opal_put_seconds(out, "clock_error_s", error_ns);
+    if (writing->clock != NULL) {
+        opal_put_seconds(out, "clock_error_s", writing->error_ns);
     }
     opal_put(out, "}}");
-}
-
-static struct opal_output output; /* its stream is null if it could not be opened */
-
-static void append_events(const char *bytes, size_t size)
-{
-    if (output.stream != NULL) {
-        fwrite(bytes, 1, size, output.stream);
-    }
-}
-
-static void write_file(const char *path, int64_t left_out)
-{
-    int error = opal_output_open(&output, path);
-    if (error == 0) {
-        fputs("{\"traceEvents\":[\n", output.stream);
-    } else {
-        output.stream = NULL;
-    }
-    job_gather_text(&profile.place, write_events, append_events);
-    if (error == 0) {
-        fprintf(output.stream,
-                "\n],\n\"displayTimeUnit\":\"ns\",\"format\":1,\"kind\":\"timeline\","
-                "\"global_clock\":%s,\"left_out\":%lld}\n",
-                profile_is_joined() ? "true" : "false", (long long)left_out);
-        error = opal_output_commit(&output);
-    }
-    if (error != 0) {
-        job_say("cannot write %s: %s", path, strerror(error));
-    } else if (left_out > 0) {
-        job_say("the timeline in %s leaves out %lld events; --timeline-events makes room", path,
-                (long long)left_out);
-    } else if (!profile.settings.is_quiet) {
-        job_say("the timeline is in %s", path);
-    }
-}
-
-void profile_timeline_end(void)
-{
-    static char own_path[sizeof profile.part_path];
-    int64_t left_out = atomic_load(&dropped);
-    struct job_shield shield;
-    if (!profile_timeline_is_on) {
-        return;
-    }
-    if (profile_is_joined()) {
-        sync_allreduce(&left_out, 1, MPI_INT64_T, MPI_SUM, profile.place.comm, true);
-    }
-    profile_own_path(own_path, sizeof own_path, profile.settings.timeline);
-    job_raise_shield(&shield);
-    if (!profile_is_joined()) {
-        write_file(own_path, left_out);
-    } else if (profile.place.rank == 0) {
-        write_file(profile.settings.timeline, left_out);
-    } else {
-        job_gather_text(&profile.place, write_events, NULL);
-    }
-    job_lower_shield(&shield);
 }

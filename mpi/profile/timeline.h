@@ -2,16 +2,30 @@
 #ifndef MPI_PROFILE_TIMELINE_H
 #define MPI_PROFILE_TIMELINE_H
 
-#include <stdbool.h>
-
-#include "opal/base/compiler.h"
+#include "mpi/sync/sync.h"
+#include "opal/text/writer.h"
 
 extern OPAL_HIDDEN bool profile_timeline_is_on;
 
 void profile_timeline_begin(void);
 void profile_timeline_add(const char *name, int64_t start_ns, int64_t end_ns);
+void profile_timeline_add_region(const char *name, int64_t start_ns, int64_t end_ns);
 
-/* Writes the file. Collective if the ranks have joined. */
-void profile_timeline_end(void);
+/* The rest is safe in signal handlers. */
+
+int64_t profile_timeline_left_out(void);
+
+struct timeline_writing {
+    struct opal_writer *out;
+    const wtime_sync *clock; /* null if the ranks have not joined */
+    int64_t written;         /* events so far */
+    int64_t error_ns;        /* the largest bound of their times */
+};
+
+/* Each puts items of a list: the events that are not written yet; the lead thread's call and
+ * regions that have not ended; and, last, the rank's label. */
+void profile_timeline_put_events(struct timeline_writing *writing);
+void profile_timeline_put_unfinished(struct timeline_writing *writing);
+void profile_timeline_put_label(struct timeline_writing *writing);
 
 #endif

@@ -23,17 +23,6 @@ static int level_to_save(const struct cause_log *log)
     return OPAL_MIN(log->level + more, CAUSE_MOST_LEVELS);
 }
 
-static void put_numbers(struct opal_writer *out, const int64_t *numbers, size_t count)
-{
-    for (size_t i = 0; i < count; i++) {
-        opal_put_count(out, NULL, numbers[i]);
-    }
-}
-
-#define PUT_NUMBERS(out, ...)                                                                      \
-    put_numbers(out, (const int64_t[]){__VA_ARGS__},                                               \
-                sizeof((const int64_t[]){__VA_ARGS__}) / sizeof(int64_t))
-
 static void put_marks(struct opal_writer *out, const struct cause_log *log, int level)
 {
     const size_t coming = cause_log_instants(log);
@@ -41,14 +30,12 @@ static void put_marks(struct opal_writer *out, const struct cause_log *log, int 
     for (size_t kept = 0, index = 0; index < coming || kept == 0; kept++) {
         index = OPAL_MIN(cause_instant_below(level, kept, log->level), coming);
         const struct cause_mark *mark = &log->marks.items[index];
-        PUT_NUMBERS(out, mark->at_ns, mark->offset_ns, mark->error_ns, mark->is_paused);
+        OPAL_PUT_COUNTS(out, mark->at_ns, mark->offset_ns, mark->error_ns, mark->is_paused,
+                        cause_id_or_minus_one(mark->region),
+                        cause_id_or_minus_one(mark->site_before),
+                        cause_id_or_minus_one(mark->site_after));
     }
     opal_put(out, "]");
-}
-
-static int64_t id_or_minus_one(uint32_t id)
-{
-    return id != CAUSE_NONE ? (int64_t)id : -1;
 }
 
 static void put_stays(struct opal_writer *out, const struct cause_log *log, int level)
@@ -58,27 +45,15 @@ static void put_stays(struct opal_writer *out, const struct cause_log *log, int 
         if (!cause_log_would_keep(log, level, stay->start_ns, stay->end_ns)) {
             continue;
         }
-        PUT_NUMBERS(out, stay->start_ns, stay->end_ns, stay->deadline_ns,
-                    id_or_minus_one(stay->site), id_or_minus_one(stay->region), stay->thread,
-                    stay->flags, stay->need_count);
+        OPAL_PUT_COUNTS(out, stay->start_ns, stay->end_ns, stay->deadline_ns,
+                        cause_id_or_minus_one(stay->site), cause_id_or_minus_one(stay->region),
+                        stay->thread, stay->flags, stay->need_count);
         for (uint32_t i = 0; i < stay->need_count; i++) {
             const struct cause_need *need = &log->needs.items[stay->first_need + i];
-            PUT_NUMBERS(out, (int64_t)need->lane, need->number);
+            OPAL_PUT_COUNTS(out, (int64_t)need->lane, need->number);
         }
     }
     opal_put(out, "]");
-}
-
-/* A call's posts are noted only when it returns. */
-static int64_t known_until_ns(void)
-{
-    int64_t until_ns = (int64_t)wtime_ns();
-    EACH_THREAD (thread) {
-        if (OPAL_LOAD(thread->inside) != NULL) {
-            until_ns = OPAL_MIN(until_ns, OPAL_LOAD(thread->inside_since_ns));
-        }
-    }
-    return until_ns;
 }
 
 void profile_put_snapshots(struct opal_writer *out, const struct cause_log *log)
@@ -88,13 +63,16 @@ void profile_put_snapshots(struct opal_writer *out, const struct cause_log *log)
     opal_put_count(out, "level", level);
     opal_put_count(out, "clock", log->clock);
     opal_put_count(out, "host_shift_ns", log->host_shift_ns);
-    opal_put_count(out, "known_until_ns", known_until_ns());
+    /* A call's posts are noted only when it returns. */
+    const int64_t now_ns = (int64_t)wtime_ns();
+    const int64_t call_ns = profile_longest_call_since_ns();
+    opal_put_count(out, "known_until_ns", OPAL_MIN(now_ns, call_ns));
     put_marks(out, log, level);
     opal_put_open(out, "posts", "[");
     CAUSE_EACH (post, log->posts) {
         if (cause_log_would_keep(log, level, post->previous_ns, post->at_ns)) {
-            PUT_NUMBERS(out, post->at_ns, post->previous_ns, (int64_t)post->lane, post->number,
-                        post->thread);
+            OPAL_PUT_COUNTS(out, post->at_ns, post->previous_ns, (int64_t)post->lane, post->number,
+                            post->thread);
         }
     }
     opal_put(out, "]");

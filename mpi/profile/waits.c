@@ -7,25 +7,39 @@
 #include "mpi/profile/lanes.h"
 #include "mpi/profile/life.h"
 #include "mpi/profile/process.h"
+#include "mpi/profile/sampler.h"
 #include "mpi/profile/teams.h"
 #include "mpi/profile/timeline.h"
+#include "opal/process/runtime.h"
 
 struct profile_waits *_Atomic profile_waits;
 
-/* All ranks have come once this returns, so the lane needs no check. */
-static struct cause_lane end_lane = {.key = CAUSE_TEAM_BIT | 0x5555};
+/* To a rank that hangs, the end is a collective like any other. */
+static struct profile_team *end_team;
+
+void profile_waits_begin(void)
+{
+    /* All ranks have come once it is over, so its lane has no weight in the check of the numbers.
+     */
+    end_team =
+        end_team != NULL ? end_team : profile_team_make((struct profile_birth){.seed = 0x5555}, 0);
+    if (end_team != NULL) {
+        end_team->members = profile.place.size;
+        snprintf(end_team->name, sizeof end_team->name, "the job");
+    }
+}
 
 void profile_wait_for_all(const void *caller)
 {
     const char *name = profile.place.has_world ? "MPI_Finalize" : "MPI_Session_finalize";
-    struct profile_site *site = profile_find_site(name, caller);
+    struct profile_site *site = end_team != NULL ? profile_find_site(name, caller) : NULL;
     struct profile_thread *thread = profile_own_thread;
     const int64_t start_ns = (int64_t)wtime_ns();
     if (site != NULL) {
-        /* The job may yet be killed, and this rank asked where it is. */
+        site->aim.partners = EVENT_MEMBERS;
+        site->aim.envelope.team = end_team;
         OPAL_STORE(thread->inside_since_ns, start_ns);
-        OPAL_STORE(thread->inside, site);
-        profile_lane_post(&end_lane, start_ns, thread);
+        OPAL_STORE(thread->inside, &site->own);
     }
     if (profile_is_joined()) {
         sync_keeper_wait_for_all(&profile_keeper, profile.place.comm);
@@ -35,7 +49,6 @@ void profile_wait_for_all(const void *caller)
     }
     const int64_t end_ns = (int64_t)wtime_ns();
     const bool is_counted = profile_is_recording() && profile_is_joined();
-    OPAL_STORE(thread->inside, NULL);
     if (is_counted) {
         OPAL_STORE(site->may_wait, true);
         profile_add_time(thread, site, end_ns - start_ns);
@@ -43,9 +56,10 @@ void profile_wait_for_all(const void *caller)
     if (is_counted && profile_timeline_is_on) {
         profile_timeline_add(name, start_ns, end_ns);
     }
-    profile_need(thread, end_lane.key, end_lane.number);
-    profile_snapshots_call(thread, is_counted ? site : NULL, start_ns, end_ns,
-                           PROFILE_OTHER_ENDING);
+    profile_need(thread, end_team->lane->key, profile_lane_post(end_team->lane, start_ns, thread));
+    profile_snapshots_call(thread, site, is_counted, start_ns, end_ns, PROFILE_OTHER_ENDING);
+    sampler_drain();
+    OPAL_STORE(thread->inside, NULL);
 }
 
 static void free_waits(struct profile_waits *waits)
@@ -67,24 +81,35 @@ void profile_forget_waits(void)
     }
 }
 
+/* Another thread may have made new ones since they were counted. */
+static void describe_site(const struct cause_rank *rank, const struct profile_site *site)
+{
+    if (site->own.id >= rank->site_count) {
+        return;
+    }
+    struct cause_site *whole = &rank->sites[site->own.id];
+    *whole = (struct cause_site){.time_ns = site->time_ns, .may_wait = site->may_wait};
+    EACH_PATH (path, site) {
+        if (path->id < rank->site_count) {
+            rank->sites[path->id].whole = whole;
+        }
+    }
+}
+
 /* False without memory. */
 static bool describe_rank(struct profile_waits *waits)
 {
     struct cause_rank *rank = &waits->rank;
     rank->site_count = profile_site_count();
     rank->sites = calloc(rank->site_count + 1, sizeof *rank->sites);
-    waits->region_count = profile_snapshots_region_count();
+    waits->region_count = wtime_runtime()->regions->count;
     rank->region_wait_ns = calloc(waits->region_count + 1, sizeof *rank->region_wait_ns);
     if (rank->sites == NULL || rank->region_wait_ns == NULL) {
         return false;
     }
     EACH_THREAD (thread) {
-        for (const struct profile_site *site = thread->sites.first; site != NULL;
-             site = site->next) {
-            if (site->id < rank->site_count) {
-                rank->sites[site->id] =
-                    (struct cause_site){.time_ns = site->time_ns, .may_wait = site->may_wait};
-            }
+        EACH_SITE (site, thread->sites) {
+            describe_site(rank, site);
         }
     }
     profile_teams_add_up(rank->team_sums);
@@ -130,6 +155,7 @@ void profile_analyse_waits(void)
     waits.rank.log = snapshots != NULL && describe_rank(&waits) ? snapshots : &lost;
     struct cause_job job = {.size = profile.place.size,
                             .has_finished = true,
+                            .most_sights = (size_t)profile_most_details(profile.place.size),
                             .ranks = &waits.rank,
                             .rank_count = 1,
                             .network = job_network(&profile.place)};

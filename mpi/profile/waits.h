@@ -15,6 +15,8 @@ struct profile_waits {
 /* Null unless the run has been analysed up to now. */
 extern OPAL_HIDDEN struct profile_waits *_Atomic profile_waits;
 
+void profile_waits_begin(void);
+
 /* Collective, if the ranks have joined. It is recorded as a call from `caller`, which may be null.
  */
 void profile_wait_for_all(const void *caller);

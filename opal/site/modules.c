@@ -1,63 +1,218 @@
 #include "opal/site/modules.h"
 
+#include <errno.h>
+#include <inttypes.h>
 #include <limits.h>
 #include <link.h>
-#include <stdatomic.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
 #include "opal/base/arithmetic.h"
 
-static struct opal_module *_Atomic modules;
+_Atomic uint64_t opal_modules_unloads;
 
-static const struct opal_module *module_at(uintptr_t address)
+static struct opal_module *_Atomic modules;
+static _Atomic uint32_t module_count;
+
+const struct opal_module *opal_modules(void)
 {
-    const struct opal_module *module = atomic_load(&modules);
-    while (module != NULL && (address < module->start || address >= module->end)) {
+    return atomic_load(&modules);
+}
+
+struct opal_frame opal_known_frame_at(uintptr_t address)
+{
+    struct opal_module *module = atomic_load(&modules);
+    while (module != NULL &&
+           (address < module->start || address >= module->end || module->is_gone)) {
+        module = module->next;
+    }
+    return (struct opal_frame){.module = module,
+                               .address = address - (module != NULL ? module->bias : 0)};
+}
+
+struct opal_frame opal_frame_at(uintptr_t address)
+{
+    const struct opal_frame frame = opal_known_frame_at(address);
+    if (frame.module != NULL) {
+        return frame;
+    }
+    opal_modules_refresh();
+    return opal_known_frame_at(address);
+}
+
+static bool is_runtime(const char *path)
+{
+    static const char *const names[] = {
+        "ld",          "linux",       "libc",      "libm",      "libmvec",   "libpthread",
+        "librt",       "libdl",       "libgcc",    "libstdc++", "libc++",    "libgfortran",
+        "libquadmath", "libgomp",     "libomp",    "libiomp",   "libifcore", "libifcoremt",
+        "libimf",      "libsvml",     "libintlc",  "libirc",    "libflang",  "libasan",
+        "libubsan",    "python",      "libpython", "libmpi",    "libmpich",  "libmpichfort",
+        "libmpifort",  "libopen-pal", "libwtime"};
+    const char *slash = strrchr(path, '/');
+    const char *name = slash != NULL ? slash + 1 : path;
+    /* A program of the user's may be called python_test, or ld-solver. */
+    const bool is_library = strstr(name, ".so") != NULL;
+    for (size_t i = 0; i < OPAL_COUNT_OF(names); i++) {
+        const size_t length = strlen(names[i]);
+        if (strncmp(name, names[i], length) == 0 &&
+            strchr(is_library ? "._-0123456789" : "23", name[length]) != NULL) {
+            return true;
+        }
+    }
+    return strstr(path, "/wtime-mpi/") != NULL || strstr(path, "/mpi4py/") != NULL;
+}
+
+static struct opal_module *add(const struct opal_module *model, const char *path,
+                               const char *function)
+{
+    const size_t path_size = strlen(path) + 1;
+    const size_t function_size = function != NULL ? strlen(function) + 1 : 0;
+    struct opal_module *module = malloc(sizeof *module + path_size + function_size);
+    if (module == NULL) {
+        return NULL;
+    }
+    *module = *model;
+    memcpy(module->path, path, path_size);
+    if (function != NULL) {
+        module->function = memcpy(module->path + path_size, function, function_size);
+    }
+    module->id = atomic_fetch_add(&module_count, 1);
+    module->is_runtime = function != NULL ? strstr(path, "/mpi4py/") != NULL : is_runtime(path);
+    module->next = atomic_load(&modules);
+    while (!atomic_compare_exchange_weak(&modules, &module->next, module)) {
+    }
+    return module;
+}
+
+struct opal_module *opal_module_of_script(const char *path, const char *function)
+{
+    return add(&(struct opal_module){0}, path, function);
+}
+
+static void read_build_id(const unsigned char *notes, size_t size, struct opal_module *module)
+{
+    for (size_t at = 0; at + sizeof(ElfW(Nhdr)) <= size;) {
+        ElfW(Nhdr) note;
+        memcpy(&note, notes + at, sizeof note);
+        const size_t value = at + sizeof note + ((size_t)note.n_namesz + 3) / 4 * 4;
+        const bool is_id = note.n_type == NT_GNU_BUILD_ID && note.n_namesz == sizeof "GNU";
+        at = value + ((size_t)note.n_descsz + 3) / 4 * 4;
+        for (size_t i = 0;
+             is_id && at <= size && i < note.n_descsz && i < sizeof module->build_id / 2; i++) {
+            snprintf(module->build_id + 2 * i, 3, "%02x", notes[value + i]);
+        }
+    }
+}
+
+static struct opal_module describe(const struct dl_phdr_info *object)
+{
+    struct opal_module module = {.bias = object->dlpi_addr, .start = UINTPTR_MAX};
+    for (const ElfW(Phdr) *segment = object->dlpi_phdr;
+         segment < object->dlpi_phdr + object->dlpi_phnum; segment++) {
+        const uintptr_t start = object->dlpi_addr + segment->p_vaddr;
+        if (segment->p_type == PT_LOAD) {
+            module.start = OPAL_MIN(module.start, start);
+            module.end = OPAL_MAX(module.end, start + segment->p_memsz);
+        } else if (segment->p_type == PT_NOTE) {
+            /* NOLINTNEXTLINE(performance-no-int-to-ptr): ELF gives addresses as numbers. */
+            read_build_id((const unsigned char *)start, segment->p_memsz, &module);
+        }
+    }
+    return module;
+}
+
+/* The loader's name may be relative to a folder that the program has left. The kernel's is not. */
+static void find_path(const char *name, uintptr_t start, char path[PATH_MAX])
+{
+    if (*name == '/' && realpath(name, path) != NULL) {
+        return;
+    }
+    snprintf(path, PATH_MAX, "%s", name);
+    FILE *maps = fopen("/proc/self/maps", "re");
+    char *line = NULL;
+    size_t room = 0;
+    while (maps != NULL && getline(&line, &room, maps) > 0) {
+        char *rest = NULL;
+        const uintmax_t from = strtoumax(line, &rest, 16);
+        if (from <= start && start < strtoumax(rest + 1, NULL, 16) && strchr(rest, '/') != NULL) {
+            const char *file = strchr(rest, '/');
+            const char *deleted = strstr(file, " (deleted)\n");
+            snprintf(path, PATH_MAX, "%.*s",
+                     (int)(deleted != NULL ? (size_t)(deleted - file) : strcspn(file, "\n")), file);
+            break;
+        }
+    }
+    free(line);
+    if (maps != NULL) {
+        fclose(maps);
+    }
+}
+
+/* Without a path, only a module that is still loaded will do. */
+static struct opal_module *find_same(const struct opal_module *model, const char *path)
+{
+    struct opal_module *module = atomic_load(&modules);
+    while (module != NULL && (module->start != model->start || module->end != model->end ||
+                              strcmp(module->build_id, model->build_id) != 0 ||
+                              (path != NULL ? strcmp(module->path, path) != 0 ||
+                                                  module->modified_s != model->modified_s
+                                            : module->is_gone))) {
         module = module->next;
     }
     return module;
 }
 
-const struct opal_module *opal_module_at(const void *address)
-{
-    return module_at((uintptr_t)address);
-}
-
-static int note(struct dl_phdr_info *object, size_t size, void *unused)
+/* The loader counts its loads and unloads, so their sum names one state of the process. */
+static int note(struct dl_phdr_info *object, size_t size, void *state)
 {
     (void)size;
-    (void)unused;
-    uintptr_t start = UINTPTR_MAX;
-    uintptr_t end = 0;
-    for (const ElfW(Phdr) *segment = object->dlpi_phdr;
-         segment < object->dlpi_phdr + object->dlpi_phnum; segment++) {
-        if (segment->p_type == PT_LOAD) {
-            start = OPAL_MIN(start, object->dlpi_addr + segment->p_vaddr);
-            end = OPAL_MAX(end, object->dlpi_addr + segment->p_vaddr + segment->p_memsz);
-        }
+    static _Atomic uint64_t last_state;
+    const uint64_t now = object->dlpi_adds + object->dlpi_subs;
+    if (*(uint64_t *)state == 0 && atomic_exchange(&last_state, now) == now) {
+        return 1;
     }
-    const struct opal_module *known = module_at(start);
-    char path[PATH_MAX];
-    struct stat file;
-    if ((known != NULL && known->start == start && known->end == end) ||
-        realpath(*object->dlpi_name != '\0' ? object->dlpi_name : "/proc/self/exe", path) == NULL ||
-        stat(path, &file) != 0) {
-        return 0;
+    *(uint64_t *)state = now;
+    struct opal_module model = describe(object);
+    struct opal_module *module = find_same(&model, NULL);
+    if (module == NULL) {
+        char path[PATH_MAX];
+        struct stat file;
+        find_path(object->dlpi_name, model.start, path);
+        model.modified_s = stat(path, &file) == 0 ? file.st_mtime : 0;
+        module = find_same(&model, path);
+        module = module != NULL ? module : add(&model, path, NULL);
     }
-    struct opal_module *module = malloc(sizeof *module + strlen(path) + 1);
     if (module != NULL) {
-        *module = (struct opal_module){atomic_load(&modules), object->dlpi_addr, start, end,
-                                       file.st_mtime};
-        memcpy(module->path, path, strlen(path) + 1);
-        while (!atomic_compare_exchange_weak(&modules, &module->next, module)) {
-        }
+        module->last_seen = now;
+        module->is_gone = false;
     }
     return 0;
 }
 
+/* The loader's lock, which it holds during this call, keeps two refreshes apart. */
+static int refresh(struct dl_phdr_info *first, size_t size, void *unused)
+{
+    (void)first;
+    (void)size;
+    (void)unused;
+    uint64_t state = 0;
+    dl_iterate_phdr(note, &state);
+    for (struct opal_module *module = atomic_load(&modules); state != 0 && module != NULL;
+         module = module->next) {
+        if (module->function == NULL && module->last_seen != state &&
+            !atomic_exchange(&module->is_gone, true)) {
+            opal_modules_unloads++;
+        }
+    }
+    return 1;
+}
+
 void opal_modules_refresh(void)
 {
-    dl_iterate_phdr(note, NULL);
+    const int saved_errno = errno;
+    dl_iterate_phdr(refresh, NULL);
+    errno = saved_errno;
 }

@@ -2,21 +2,57 @@
 #ifndef OPAL_SITE_MODULES_H
 #define OPAL_SITE_MODULES_H
 
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
+#include "opal/base/compiler.h"
+
+/* It lasts as long as the process, though its object may be unloaded. */
 struct opal_module {
     struct opal_module *next;
+    uint32_t id;    /* from 0 */
     uintptr_t bias; /* an address less this is the address in the file */
     uintptr_t start;
     uintptr_t end;
-    int64_t modified_s; /* the file's, so that a rebuilt one is not read by mistake */
+    /* These two keep a rebuilt file from being read by mistake. The ID may be empty. */
+    int64_t modified_s;
+    char build_id[41];
+    bool is_runtime; /* the system's, a language's, the MPI's or ours: not the user's code */
+    _Atomic bool is_gone;
+    _Atomic bool is_used; /* for the owner of frames to set */
+    uint64_t last_seen;
+    /* Not null in a module that stands for one function of a script. Its addresses are lines. */
+    const char *function;
     char path[];
 };
 
-/* Notes the objects that have been loaded since the last call. */
+/* A return address. Without a module, it is the address in memory. */
+struct opal_frame {
+    struct opal_module *module;
+    uintptr_t address;
+};
+
+/* Notes what has been loaded and unloaded since the last call. Keeps errno. */
 void opal_modules_refresh(void);
 
-/* Among those noted; or null. Safe in signal handlers. */
-const struct opal_module *opal_module_at(const void *address);
+/* Grows whenever a refresh finds that an object has been unloaded. */
+extern OPAL_HIDDEN _Atomic uint64_t opal_modules_unloads;
+
+/* Null without memory. */
+struct opal_module *opal_module_of_script(const char *path, const char *function);
+
+/* These two know only what has been noted, and are safe in signal handlers. */
+const struct opal_module *opal_modules(void); /* the first of the list, which may be gone */
+struct opal_frame opal_known_frame_at(uintptr_t address);
+
+/* Refreshes the modules if the address is in none. */
+struct opal_frame opal_frame_at(uintptr_t address);
+
+static inline bool opal_frame_is_users(struct opal_frame frame)
+{
+    return frame.module != NULL && !frame.module->is_runtime;
+}
 
 #endif

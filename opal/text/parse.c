@@ -65,10 +65,9 @@ bool opal_parse_seconds(const char *text, double *seconds)
 {
     /* The micro sign and the Greek mu look alike. */
     static const struct suffix suffixes[] = {
-        {"ns", 1e-9},        {"us", 1e-6},   {"\xc2\xb5s", 1e-6},
-        {"\xce\xbcs", 1e-6}, {"usec", 1e-6}, {"ms", 1e-3},
-        {"msec", 1e-3},      {"s", 1},       {"sec", 1},
-        {"min", 60},         {NULL, 0}};
+        {"ns", 1e-9},   {"us", 1e-6}, {"\xc2\xb5s", 1e-6}, {"\xce\xbcs", 1e-6},
+        {"usec", 1e-6}, {"ms", 1e-3}, {"msec", 1e-3},      {"s", 1},
+        {"sec", 1},     {"min", 60},  {"h", 3600},         {NULL, 0}};
     int64_t count = 0;
     *seconds = 0;
     return parse(text, suffixes, seconds) || (opal_parse_count(text, &count) && count == 0);

@@ -11,7 +11,7 @@ bool opal_parse_count(const char *text, int64_t *count);
 /* 4096, 4k, 4K, 4kB, 4 KiB or 0.5M. The prefixes are all powers of 1024, as in other benchmarks. */
 bool opal_parse_bytes(const char *text, int64_t *bytes);
 
-/* 200us, 1.5 ms, 2s or 1min. A number other than 0 needs its unit. */
+/* 200us, 1.5 ms, 2s, 1min or 3h. A number other than 0 needs its unit. */
 bool opal_parse_seconds(const char *text, double *seconds);
 
 /* 2% or 2, both 0.02. A fraction needs its %, because 0.05 might mean 5%. */

@@ -70,3 +70,10 @@ void opal_put_decimal(struct opal_writer *writer, const char *key, int64_t value
     }
     opal_put_open(writer, key, start);
 }
+
+void opal_put_counts(struct opal_writer *writer, const int64_t *counts, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        opal_put_count(writer, NULL, counts[i]);
+    }
+}

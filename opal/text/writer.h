@@ -32,6 +32,17 @@ static inline void opal_put_count(struct opal_writer *writer, const char *key, i
     opal_put_decimal(writer, key, count, 0);
 }
 
+/* Items of a list. */
+void opal_put_counts(struct opal_writer *writer, const int64_t *counts, size_t count);
+#define OPAL_PUT_COUNTS(writer, ...)                                                               \
+    opal_put_counts(writer, (const int64_t[]){__VA_ARGS__},                                        \
+                    sizeof((const int64_t[]){__VA_ARGS__}) / sizeof(int64_t))
+
+static inline void opal_put_flag(struct opal_writer *writer, const char *key, bool flag)
+{
+    opal_put_open(writer, key, flag ? "true" : "false");
+}
+
 static inline void opal_put_seconds(struct opal_writer *writer, const char *key, int64_t ns)
 {
     opal_put_decimal(writer, key, ns, 9);

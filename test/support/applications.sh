@@ -45,3 +45,8 @@ gromacs_slab() {
         gmx_mpi -quiet editconf -f cube.gro -box 3 3 10 -center 1.5 1.5 2.5 -o slab.gro &&
         gmx_mpi -quiet grompp -f slab.mdp -c slab.gro -p slab.top -maxwarn 3 -o slab.tpr
 }
+
+python=/usr/bin/python3
+have_mpi4py() {
+    is_open_mpi && $python -c 'import mpi4py' 2>/dev/null
+}

@@ -1,8 +1,7 @@
 #include "tools/analysis/finding.h"
 
-#include <string.h>
-
 #include "tools/analysis/finding_collectives.h"
+#include "tools/analysis/finding_ending.h"
 #include "tools/analysis/locate.h"
 #include "tools/analysis/shares.h"
 #include "tools/base/index.h"
@@ -16,31 +15,22 @@
 #define TOGETHER_SHARE 0.05
 
 const char *const finding_names[FINDING_KINDS] = {
-    [FINDING_EARLY_END] = "early end",         [FINDING_NOT_ANALYSED] = "not analysed",
-    [FINDING_UNDECIDED] = "undecided",         [FINDING_SLOW_RANK] = "slow rank",
-    [FINDING_SERIAL_PHASE] = "serial phase",   [FINDING_SLOW_GROUP] = "slow group",
-    [FINDING_SLOW_HOSTS] = "slow host",        [FINDING_CHANGING_RANK] = "changing slow rank",
-    [FINDING_TAKING_TURNS] = "taking turns",   [FINDING_TOO_FEW_CORES] = "too few cores",
-    [FINDING_COMMUNICATION] = "communication", [FINDING_BALANCED] = "balanced",
+    [FINDING_EARLY_END] = "early end",
+    [FINDING_NOT_ANALYSED] = "not analysed",
+    [FINDING_UNFINISHED] = "unfinished",
+    [FINDING_STUCK] = "stuck",
+    [FINDING_HELD_UP] = "held up",
+    [FINDING_UNDECIDED] = "undecided",
+    [FINDING_SLOW_RANK] = "slow rank",
+    [FINDING_SERIAL_PHASE] = "serial phase",
+    [FINDING_SLOW_GROUP] = "slow group",
+    [FINDING_SLOW_HOSTS] = "slow host",
+    [FINDING_CHANGING_RANK] = "changing slow rank",
+    [FINDING_TAKING_TURNS] = "taking turns",
+    [FINDING_TOO_FEW_CORES] = "too few cores",
+    [FINDING_COMMUNICATION] = "communication",
+    [FINDING_BALANCED] = "balanced",
 };
-
-static bool ended_by(const struct profile_rank *rank, const char *cause)
-{
-    return strcmp(or_empty(rank->ended), cause) == 0;
-}
-
-/* A rank that ended of its own accord is the cause. Failing that, one that was outside MPI is what
- * the others were waiting for; and failing that, the one that was stuck longest is shown. */
-static double suspicion(const struct profile_rank *rank)
-{
-    if (ended_by(rank, "") || ended_by(rank, "MPI_Finalize") || ended_by(rank, "MPI_Pcontrol")) {
-        return 0;
-    }
-    if (!ended_by(rank, "SIGTERM") && !ended_by(rank, "SIGINT")) {
-        return 4e9;
-    }
-    return *or_empty(rank->in_call) == '\0' ? 3e9 : 1 + fmin(fmax(rank->in_call_s, 0), 1e9);
-}
 
 static double caused_computing_s(const struct profile_rank *rank)
 {
@@ -256,7 +246,8 @@ struct finding finding_of_waiting(const struct profile *profile)
 
 struct finding finding_of(const struct profile *profile)
 {
-    const struct profile_rank *ended = rank_with_most(profile, suspicion);
-    return ended != NULL ? (struct finding){.kind = FINDING_EARLY_END, .rank = ended}
-                         : finding_of_waiting(profile);
+    struct finding finding = {0};
+    return profile->scope == NULL && finding_in_ending(profile, &finding)
+               ? finding
+               : finding_of_waiting(profile);
 }

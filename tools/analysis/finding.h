@@ -2,10 +2,13 @@
 #ifndef TOOLS_ANALYSIS_FINDING_H
 #define TOOLS_ANALYSIS_FINDING_H
 
-#include "tools/result/profile.h"
+#include "tools/analysis/stall.h"
 
 enum finding_kind {
-    FINDING_EARLY_END, /* `rank` shows why the job did not finish */
+    FINDING_EARLY_END,  /* `rank` shows why the job did not finish */
+    FINDING_UNFINISHED, /* none does: it was ended from outside, or is still running */
+    FINDING_STUCK,
+    FINDING_HELD_UP,
     FINDING_NOT_ANALYSED,
     FINDING_UNDECIDED,
     FINDING_SLOW_RANK,
@@ -42,10 +45,17 @@ struct finding {
     double excess;         /* of FINDING_UNEVEN_WORK: over the mean */
     const char *call;      /* where most of the waiting is, or else most of the time; or null */
     const struct profile_place *place; /* null if only the call is known */
+    const char *called_from;           /* null unless the place says too little */
     bool is_nearly_all_there;
+    struct stall stall;
 };
 
 struct finding finding_of(const struct profile *profile);
+
+static inline bool finding_is_of_the_end(const struct finding *finding)
+{
+    return finding->kind <= FINDING_HELD_UP;
+}
 
 /* The same, as if the job had finished. */
 struct finding finding_of_waiting(const struct profile *profile);

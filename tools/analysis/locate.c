@@ -38,6 +38,7 @@ void locate_largest(const struct profile *profile, double (*amount)(const struct
             most_s = amount(&site->figures);
             finding->call = or_empty(site->name);
             finding->place = &site->place;
+            finding->called_from = site->called_from;
         }
     }
     LIST_EACH (call, profile->calls) {
@@ -55,6 +56,7 @@ void locate_blame(const struct profile *profile, struct finding *finding)
         if (row->rank == finding->rank->rank && row->wait_s > most_s) {
             most_s = row->wait_s;
             finding->call = or_empty(row->name);
+            finding->called_from = row->called_from;
             finding->place = row->site >= 0 ? &profile->sites.items[(size_t)row->site].place : NULL;
         }
     }

@@ -1,5 +1,9 @@
 #include "tools/analysis/regions.h"
 
+#include <stdlib.h>
+
+#include "tools/base/map.h"
+
 static int64_t whole_number(double number)
 {
     return (int64_t)fmin(fmax(round(number), 0), 0x1p62);
@@ -52,4 +56,21 @@ void regions_store(struct opal_region_summary *summary, struct profile *whole)
         region->self_wait_s = (double)row->figures.self_wait_ns * s_per_ns;
     }
     opal_region_summary_free(summary);
+}
+
+void regions_give_ids(struct index *paths, const struct profile *profile, struct opal_map *ids)
+{
+    size_t open[WTIME_REGION_MAX_DEPTH + 2] = {0}; /* by depth, from 1; each is an id plus one */
+    LIST_EACH (region, profile->regions) {
+        const size_t depth = (size_t)fmin(region->line.depth, WTIME_REGION_MAX_DEPTH);
+        char *key = memory_format("%zx %s", open[depth], region->name);
+        const size_t id = index_add(paths, key);
+        free(key);
+        open[depth + 1] = id + 1;
+        if (ids != NULL) {
+            map_set_id(ids, region->id, (double)id);
+        } else {
+            region->id = (double)id;
+        }
+    }
 }

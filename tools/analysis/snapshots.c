@@ -69,6 +69,9 @@ static void read_marks(struct reader *reader, struct cause_log *log)
         mark.offset_ns = take_time(reader);
         mark.error_ns = take(reader, 0, LONGEST_NS);
         mark.is_paused = take(reader, 0, 1);
+        mark.region = take_index(reader, &reader->regions);
+        mark.site_before = take_index(reader, &reader->sites);
+        mark.site_after = take_index(reader, &reader->sites);
         earliest_ns = (double)mark.at_ns;
         ADD(log->marks, &mark);
     }
@@ -121,6 +124,10 @@ bool snapshots_read(const struct profile *part, struct cause_log *log, int64_t *
     *known_until_ns = within(&reader, saved->known_until_ns, -LONGEST_NS, LONGEST_NS);
     LIST_EACH (site, part->sites) {
         add_id(&reader.sites, site->id, (size_t)(site - part->sites.items));
+    }
+    LIST_EACH (caller, part->callers) {
+        add_id(&reader.sites, caller->id,
+               part->sites.count + (size_t)(caller - part->callers.items));
     }
     LIST_EACH (region, part->regions) {
         add_id(&reader.regions, region->id, (size_t)(region - part->regions.items));

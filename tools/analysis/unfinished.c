@@ -3,8 +3,10 @@
 #include <stdlib.h>
 
 #include "mpi/cause/analysis.h"
+#include "mpi/job/limits.h"
 #include "tools/analysis/snapshots.h"
 #include "tools/base/index.h"
+#include "tools/base/map.h"
 #include "tools/result/result.h"
 
 static double seconds(int64_t ns)
@@ -12,11 +14,32 @@ static double seconds(int64_t ns)
     return (double)ns * 1e-9;
 }
 
+/* The analysis has the sites first, and then the callers. */
+static struct profile_site *row_at(const struct profile *part, size_t index)
+{
+    return index < part->sites.count ? &part->sites.items[index]
+                                     : &part->callers.items[index - part->sites.count];
+}
+
+static void describe_callers(const struct profile *part, struct cause_site *sites)
+{
+    struct opal_map indices = {0};
+    for (size_t i = 0; i < part->sites.count; i++) {
+        map_set_id(&indices, part->sites.items[i].id, (double)i);
+    }
+    for (size_t i = 0; i < part->callers.count; i++) {
+        const double index = map_id(&indices, part->callers.items[i].site);
+        sites[part->sites.count + i].whole = !isnan(index) ? &sites[(size_t)index] : NULL;
+    }
+    opal_map_free(&indices);
+}
+
 static bool describe(const struct profile *part, struct cause_rank *rank)
 {
     rank->log = memory_allocate(1, sizeof *rank->log);
-    rank->site_count = part->sites.count;
-    rank->sites = memory_allocate(part->sites.count, sizeof *rank->sites);
+    rank->site_count = part->sites.count + part->callers.count;
+    rank->sites = memory_allocate(rank->site_count, sizeof *rank->sites);
+    describe_callers(part, rank->sites);
     rank->region_wait_ns = memory_allocate(part->regions.count, sizeof *rank->region_wait_ns);
     /* No rank is in MPI for years, and the sums must not overflow. */
     double left_s = 1e9;
@@ -41,7 +64,7 @@ static void take_shares(struct profile *part, const struct cause_findings *findi
     for (size_t i = 0; i < findings->by_cause.capacity; i++) {
         const struct cause_share *share = findings->by_cause.slots[i].value;
         if (share != NULL) {
-            add_pair(&part->sites.items[share->site].waited, share);
+            add_pair(&row_at(part, share->site)->waited, share);
         }
     }
     for (size_t i = 0; i < findings->by_partner.capacity; i++) {
@@ -74,8 +97,46 @@ static void take_sites(struct profile *part, const struct cause_site *sites)
             calls.items[call]->undecided_s = fmax(calls.items[call]->undecided_s - decided_s, 0);
         }
     }
+    LIST_EACH (caller, part->callers) {
+        const struct cause_site *found =
+            &sites[part->sites.count + (size_t)(caller - part->callers.items)];
+        caller->figures.time_s = seconds(found->time_ns);
+        caller->figures.wait_s = seconds(found->wait_ns);
+    }
     free(calls.items);
     index_free(&names);
+}
+
+static double site_id(const struct profile *part, uint32_t index)
+{
+    return index != CAUSE_NONE ? row_at(part, index)->id : -1;
+}
+
+static double region_id(const struct profile *part, uint32_t index)
+{
+    return index != CAUSE_NONE ? part->regions.items[index].id : -1;
+}
+
+/* As the rank would have written them. */
+static void take_history(struct profile *part, const struct cause_findings *findings)
+{
+    struct profile_rank *rank = part->ranks.items;
+    rank->history_s = seconds(findings->history_step_ns);
+    rank->history.count = rank->stretches.count = 0;
+    CAUSE_EACH (sight, findings->history) {
+        *LIST_ADD(rank->history) = sight->state;
+        *LIST_ADD(rank->history) = site_id(part, sight->site);
+        *LIST_ADD(rank->history) = sight->state == CAUSE_OUTSIDE
+                                       ? site_id(part, sight->other)
+                                       : (double)cause_id_or_minus_one(sight->other);
+        *LIST_ADD(rank->history) = region_id(part, sight->region);
+    }
+    CAUSE_EACH (stretch, findings->stretches) {
+        *LIST_ADD(rank->stretches) = site_id(part, stretch->site_before);
+        *LIST_ADD(rank->stretches) = site_id(part, stretch->site_after);
+        *LIST_ADD(rank->stretches) = region_id(part, stretch->region);
+        *LIST_ADD(rank->stretches) = seconds(stretch->time_ns);
+    }
 }
 
 static void take_findings(struct profile *part, const struct cause_rank *analysed)
@@ -105,6 +166,7 @@ static void take_findings(struct profile *part, const struct cause_rank *analyse
     }
     take_sites(part, analysed->sites);
     take_shares(part, findings);
+    take_history(part, findings);
 }
 
 static int lowest_rank_first(const void *left, const void *right)
@@ -119,6 +181,7 @@ bool unfinished_analyse(profile_list *parts)
                             .ranks = memory_allocate(parts->count, sizeof *job.ranks),
                             .rank_count = parts->count};
     bool is_sound = true;
+    job.most_sights = (size_t)profile_most_details(job.size);
     LIST_SORT(*parts, lowest_rank_first);
     for (size_t i = 0; i < parts->count; i++) {
         is_sound &= describe(&parts->items[i], &job.ranks[i]);

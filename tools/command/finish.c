@@ -10,7 +10,9 @@
 
 #include "mpi/job/file_name.h"
 #include "opal/text/output.h"
+#include "tools/analysis/code.h"
 #include "tools/analysis/merge.h"
+#include "tools/analysis/shares.h"
 #include "tools/command/subcommands.h"
 #include "tools/host/facts.h"
 #include "tools/report/headline.h"
@@ -48,6 +50,14 @@ static void conclude(struct profile *profile)
             profile->blamed_rank = finding.rank->rank;
         }
     }
+    struct code code = code_of(profile, &finding);
+    profile->blamed_function = memory_copy_text(code.function);
+    profile->blamed_region = memory_copy_text(code.region);
+    if (code.before != NULL) {
+        *LIST_ADD(profile->blamed_between) = memory_copy_text(code.before);
+        *LIST_ADD(profile->blamed_between) = memory_copy_text(code.after);
+    }
+    code_free(&code);
     profile->gain_s = profile->waits_analysed == FLAG_YES ? finding.gain_s : NAN;
     profile->parallel_efficiency = efficiency.parallel;
     profile->load_balance = efficiency.load_balance;

@@ -37,6 +37,8 @@ static int take_option(int option, const char *value, void *unused)
         return pass_on(command_parse_label(value), "WTIME_PROFILE_LABEL", value);
     case 'q':
         return pass_on(COMMAND_CONTINUE, "WTIME_PROFILE_QUIET", "1");
+    case 'p':
+        return pass_on(COMMAND_CONTINUE, "WTIME_PROFILE_PAUSED", "1");
     case 'a':
         return pass_on(COMMAND_CONTINUE, "WTIME_ALL_RANKS", "always");
     default:
@@ -53,6 +55,7 @@ static int run(int argc, char **argv)
                                           {"depth", required_argument, NULL, 'd'},
                                           {"label", required_argument, NULL, 'l'},
                                           {"quiet", no_argument, NULL, 'q'},
+                                          {"paused", no_argument, NULL, 'p'},
                                           {"all-ranks", no_argument, NULL, 'a'},
                                           {"help", no_argument, NULL, 'h'},
                                           {NULL, 0, NULL, 0}};
@@ -93,11 +96,13 @@ const struct command subcommand_profile = {
     "\n"
     "Becomes PROGRAM. At MPI_Finalize, prints a summary on standard error and\n"
     "writes a file for 'wtime report'. Compile with -g to get file names and lines.\n"
+    "If the job hangs or is killed, 'wtime report FILE' explains it all the same.\n"
     "\n"
     "  -o FILE              the profile (wtime-PROGRAM-DATE-TIME-PID.json); %j is the\n"
     "                       job's id, and so on as in sbatch\n"
     "  --label TEXT         a note to keep with the profile\n"
     "  --quiet              print no summary\n"
+    "  --paused             record nothing until the program calls MPI_Pcontrol(1)\n"
     "  --all-ranks          promise that every rank runs this command, for hosts that\n"
     "                       share no folder\n"
     "  --depth N            tell call sites apart by N frames (1; at most 32)\n"

@@ -2,8 +2,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "tools/analysis/merge.h"
+#include "opal/text/parse.h"
+#include "tools/analysis/window.h"
 #include "tools/command/files.h"
+#include "tools/command/inputs.h"
 #include "tools/command/options.h"
 #include "tools/command/subcommands.h"
 #include "tools/report/bench_table.h"
@@ -13,7 +15,6 @@
 #include "tools/report/page_profile.h"
 #include "tools/report/summary.h"
 #include "tools/report/table.h"
-#include "tools/result/read.h"
 
 #define FORMATS "table, csv or html"
 
@@ -23,16 +24,15 @@ struct settings {
     const char *output;
     char path[PATH_MAX];
     enum section section; /* SECTIONS for all */
+    struct window window;
+    bool has_window;
 };
 
-/* The files of one job's ranks are merged as they are read, so only one is in memory at a time. */
-struct inputs {
-    result_list benches; /* shown together */
-    result_list others;  /* shown one after another */
-    struct result job;
-    struct merge merge;
-    struct opal_map ranks_seen;
-};
+static int take_time(const char *option, const char *value, double *seconds)
+{
+    return command_accept(opal_parse_seconds(value, seconds), option,
+                          "a time into the run, such as 90s or 1.5min", value);
+}
 
 static int take_option(int option, const char *value, void *data)
 {
@@ -45,59 +45,21 @@ static int take_option(int option, const char *value, void *data)
         settings->has_format = true;
         return command_parse_format(value, FORMATS, &settings->format);
     }
-    settings->section = section_named(value);
-    return command_accept(settings->section != SECTIONS, "--section",
-                          "calls, sites, ranks, threads, regions, phases, blame or ends", value);
-}
-
-static bool is_same_job(const struct profile *a, const struct profile *b)
-{
-    return strcmp(or_empty(a->job), or_empty(b->job)) == 0 && or_zero(a->size) == or_zero(b->size);
-}
-
-static int add_part(struct inputs *inputs, struct result *part)
-{
-    const char *path = part->origin.file;
-    if (part->profile.ranks.count != 1) {
-        return command_fail("%s: it is marked as one rank's part, but has %zu", path,
-                            part->profile.ranks.count);
+    if (option == 's') {
+        settings->section = section_named(value);
+        return command_accept(
+            settings->section != SECTIONS, "--section",
+            "calls, sites, callers, functions, code, blame, ranks, threads, regions, "
+            "phases, places or ends",
+            value);
     }
-    const uint64_t rank = (uint64_t)part->profile.ranks.items[0].rank;
-    if (inputs->ranks_seen.count == 0) {
-        record_copy(&origin_record, &inputs->job.origin, &part->origin);
-    } else if (!is_same_job(&inputs->job.profile, &part->profile)) {
-        return command_fail("%s and %s are from different runs; report them apart",
-                            inputs->job.origin.file, path);
+    settings->has_window = true;
+    if (option == 'r') {
+        settings->window.region = value;
+        return COMMAND_CONTINUE;
     }
-    if (opal_map_find(&inputs->ranks_seen, 0, rank) != NULL) {
-        return command_fail("%s: rank %d has been given already", path, (int)rank);
-    }
-    memory_checked(opal_map_add(&inputs->ranks_seen, 0, rank, 1, NULL));
-    merge_add(&inputs->merge, &part->profile);
-    return COMMAND_OK;
-}
-
-static int add_file(struct inputs *inputs, const char *path, const struct settings *settings)
-{
-    struct problem problem;
-    struct result result;
-    if (command_is_same_file(path, settings->output)) {
-        return command_misuse("-o would overwrite the result in %s", path);
-    }
-    if (!result_read(path, &result, &problem)) {
-        return command_fail("%s: %s", path, problem.text);
-    }
-    if (result.kind == RESULT_PROFILE && result.profile.part == FLAG_YES) {
-        const int status = add_part(inputs, &result);
-        result_free(&result);
-        return status;
-    }
-    if (result.kind == RESULT_BENCH && result.bench.complete == FLAG_NO) {
-        command_note("%s is from a run that did not finish", path);
-    }
-    result_list *list = result.kind == RESULT_BENCH ? &inputs->benches : &inputs->others;
-    *LIST_ADD(*list) = result;
-    return COMMAND_OK;
+    return option == 'b' ? take_time("--from", value, &settings->window.from_s)
+                         : take_time("--to", value, &settings->window.to_s);
 }
 
 static void write_profile(FILE *stream, const struct result *result,
@@ -164,15 +126,34 @@ static void write_report(FILE *stream, const struct inputs *inputs, const struct
     }
 }
 
+static int apply_window(struct result *result, const struct settings *settings)
+{
+    struct problem problem;
+    if (!window_apply(&result->profile, settings->window, &problem)) {
+        return command_fail("%s: %s", result->origin.file, problem.text);
+    }
+    return settings->section == SECTIONS || section_applies(&result->profile, settings->section)
+               ? COMMAND_OK
+               : command_misuse("that --section is only of a whole run");
+}
+
 static int report(const struct inputs *inputs, const struct settings *settings)
 {
     bool has_profile = false;
     struct opal_output output;
     LIST_EACH (result, inputs->others) {
-        has_profile = has_profile || result->kind == RESULT_PROFILE;
+        const bool is_profile = result->kind == RESULT_PROFILE;
+        const int status =
+            is_profile && settings->has_window ? apply_window(result, settings) : COMMAND_OK;
+        if (status != COMMAND_OK) {
+            return status;
+        }
+        has_profile = has_profile || is_profile;
     }
-    if (settings->section != SECTIONS && !has_profile) {
-        return command_misuse("--section is for profiles");
+    if ((settings->section != SECTIONS || settings->has_window) && !has_profile) {
+        return command_misuse("%s for profiles", settings->has_window
+                                                     ? "--from, --to and --region are"
+                                                     : "--section is");
     }
     if (settings->format == OPAL_FORMAT_CSV &&
         inputs->others.count + (inputs->benches.count > 0) > 1) {
@@ -187,13 +168,14 @@ static int report(const struct inputs *inputs, const struct settings *settings)
 
 static int run(int argc, char **argv)
 {
-    static const struct option words[] = {{"format", required_argument, NULL, 'f'},
-                                          {"section", required_argument, NULL, 's'},
-                                          {"output", required_argument, NULL, 'o'},
-                                          {"help", no_argument, NULL, 'h'},
-                                          {NULL, 0, NULL, 0}};
+    static const struct option words[] = {
+        {"format", required_argument, NULL, 'f'}, {"section", required_argument, NULL, 's'},
+        {"from", required_argument, NULL, 'b'},   {"to", required_argument, NULL, 'e'},
+        {"region", required_argument, NULL, 'r'}, {"output", required_argument, NULL, 'o'},
+        {"help", no_argument, NULL, 'h'},         {NULL, 0, NULL, 0}};
     static const struct command_options options = {":o:h", words, take_option};
-    struct settings settings = {.format = OPAL_FORMAT_TABLE, .section = SECTIONS};
+    struct settings settings = {
+        .format = OPAL_FORMAT_TABLE, .section = SECTIONS, .window.to_s = INFINITY};
     int status = command_parse(argc, argv, &options, &settings);
     if (status == COMMAND_CONTINUE && !settings.has_format) {
         status = command_format_of(settings.output, FORMATS, &settings.format);
@@ -201,23 +183,19 @@ static int run(int argc, char **argv)
     if (status != COMMAND_CONTINUE || optind == argc) {
         return status != COMMAND_CONTINUE ? status : command_misuse("name a result file");
     }
+    if (settings.window.from_s >= settings.window.to_s) {
+        return command_misuse("--to must be later than --from");
+    }
 
-    struct inputs inputs = {.merge.whole = &inputs.job.profile};
-    result_clear(&inputs.job, RESULT_PROFILE);
+    struct inputs inputs;
+    inputs_begin(&inputs, settings.output);
     status = COMMAND_OK;
     for (int i = optind; i < argc && status == COMMAND_OK; i++) {
-        status = add_file(&inputs, argv[i], &settings);
+        status = inputs_add(&inputs, argv[i]);
     }
-    if (inputs.ranks_seen.count > 0) {
-        if (!merge_finish(&inputs.merge) && status == COMMAND_OK) {
-            command_note("a rank's snapshots are damaged, so waiting is not analysed");
-        }
-        *LIST_ADD(inputs.others) = inputs.job;
-    }
+    inputs_end(&inputs, status);
     status = status == COMMAND_OK ? report(&inputs, &settings) : status;
-    opal_map_free(&inputs.ranks_seen);
-    result_free_list(&inputs.benches);
-    result_free_list(&inputs.others);
+    inputs_free(&inputs);
     return status;
 }
 
@@ -226,12 +204,16 @@ const struct command subcommand_report = {
     "show saved results as tables, CSV or a web page",
     "Usage: wtime report FILE.json... [OPTION...]\n"
     "\n"
-    "Several bench results are shown together. The files that the ranks of a killed\n"
-    "job left are merged, to show where each rank was.\n"
+    "Several bench results are shown together. For a job that hangs, is still running\n"
+    "or was killed, give the name that its profile would have had.\n"
     "\n"
     "  --format FORMAT  table, csv or html; by default, what FILE's name ends in\n"
-    "  --section NAME   one table of a profile, in full: calls (CSV's default),\n"
-    "                   sites, ranks, threads, regions, phases, blame or ends\n"
+    "  --section NAME   one table of a profile, in full: calls (CSV's default), sites,\n"
+    "                   callers, functions, code, blame, ranks, threads, regions,\n"
+    "                   phases, places or ends\n"
+    "  --from TIME      only the part of a profile from so long into the run, as in 90s\n"
+    "  --to TIME        and up to then\n"
+    "  --region NAME    only the part inside that region, or path of regions: step/force\n"
     "  -o FILE          write there, not to standard output\n"
     "\n"
     "Example:\n"

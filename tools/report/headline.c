@@ -4,13 +4,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "opal/base/arithmetic.h"
+#include "tools/analysis/code.h"
 #include "tools/analysis/shares.h"
 #include "tools/base/index.h"
-
-enum {
-    MOST_NAMED = 6
-};
+#include "tools/base/text.h"
+#include "tools/report/rank_list.h"
+#include "tools/report/stall_text.h"
 
 #define SHARE(value) opal_readable(value, OPAL_SHARE).text
 #define SECONDS(value) opal_readable(value, OPAL_SECONDS).text
@@ -18,16 +17,15 @@ enum {
 /* " in MPI_Allreduce at solver.c:212", with the function where there is no line. */
 static void write_where(FILE *stream, const struct finding *finding)
 {
-    const struct profile_place *place = finding->place;
     if (finding->call == NULL) {
         return;
     }
     fprintf(stream, "%s in %.80s", finding->is_nearly_all_there ? "" : ", the largest part",
             finding->call);
-    if (place != NULL && isnan(place->line) && *or_empty(place->function) != '\0') {
-        fprintf(stream, " from %.300s", place->function);
-    } else if (place != NULL && *or_empty(place->location) != '\0') {
-        fprintf(stream, " at %.300s", place->location);
+    if (finding->place != NULL) {
+        char *where = lookup_where_text(finding->place, finding->called_from);
+        fputs(where, stream);
+        free(where);
     }
 }
 
@@ -45,6 +43,10 @@ static void write_early_end(FILE *stream, const struct profile_rank *rank)
         char *place = profile_place_text(rank->in_call_places.items);
         fprintf(stream, ", called from %.500s", place);
         free(place);
+    } else if (rank->backtrace.count > 0 && !isnan(rank->saved_s)) {
+        char *place = profile_place_text(rank->backtrace.items);
+        fprintf(stream, ", in %.500s", place);
+        free(place);
     }
 }
 
@@ -60,29 +62,16 @@ static void write_late_rank(FILE *stream, const struct finding *finding, size_t 
     }
 }
 
-/* "2, 3" or "0-63, 128". */
 static void write_group(FILE *stream, const struct profile *profile, const struct finding *finding)
 {
-    const struct profile_rank *ranks = profile->ranks.items;
-    size_t named = 0;
-    size_t count = 0;
-    for (size_t first = 0, end = 0; first < profile->ranks.count;
-         first = OPAL_MAX(end, first + 1)) {
-        for (end = first; end < profile->ranks.count && finding_blames(finding, &ranks[end]) &&
-                          ranks[end].rank == ranks[first].rank + (double)(end - first);) {
-            end++;
-        }
-        count += end - first;
-        if (end > first && named++ < MOST_NAMED) {
-            fprintf(stream, "%s%.0f", named > 1 ? ", " : "", ranks[first].rank);
-            if (end - first > 1) {
-                fprintf(stream, "%s%.0f", end - first > 2 ? "-" : " and ", ranks[end - 1].rank);
-            }
+    number_list ranks = {0};
+    LIST_EACH (rank, profile->ranks) {
+        if (finding_blames(finding, rank)) {
+            *LIST_ADD(ranks) = rank->rank;
         }
     }
-    if (named > MOST_NAMED) {
-        fprintf(stream, ", ... (%zu in all)", count);
-    }
+    rank_list_write(stream, &ranks);
+    free(ranks.items);
 }
 
 static void write_hosts(FILE *stream, const struct profile *profile, const struct finding *finding)
@@ -91,14 +80,12 @@ static void write_hosts(FILE *stream, const struct profile *profile, const struc
     size_t count = 0;
     LIST_EACH (rank, profile->ranks) {
         if (finding_blames(finding, rank) && index_add(&hosts, or_empty(rank->host)) == count &&
-            count++ < MOST_NAMED) {
+            count++ < LIST_MOST_NAMED) {
             fprintf(stream, "%s%.80s", count > 1 ? ", " : "", or_empty(rank->host));
         }
     }
     index_free(&hosts);
-    if (count > MOST_NAMED) {
-        fprintf(stream, ", ... (%zu in all)", count);
-    }
+    rank_list_write_rest(stream, count, count);
 }
 
 /* Returns what follows "wait" in the rest of the sentence. */
@@ -135,6 +122,40 @@ static const char *write_culprit(FILE *stream, const struct profile *profile,
     }
 }
 
+/* ". It spends 1.9 s more than the others in solve, and 2 s more between ... and ...". */
+static void write_code(FILE *stream, const struct profile *profile, const struct finding *finding)
+{
+    struct code code = code_of(profile, finding);
+    const bool is_group =
+        finding->kind == FINDING_SLOW_GROUP || finding->kind == FINDING_SLOW_HOSTS;
+    const bool has_samples = code.function != NULL || code.state != NULL;
+    if (has_samples || code.before != NULL) {
+        fprintf(stream, ". %s spends %s more than the others", is_group ? "Each" : "It",
+                SECONDS(has_samples ? code.function_s : code.stretch_s));
+    }
+    if (code.state != NULL) {
+        fprintf(stream, " %s", code.state);
+    }
+    if (code.function != NULL) {
+        fprintf(stream, " in %.300s", code.function);
+    }
+    if (code.caller != NULL) {
+        fprintf(stream, " (via %.300s)", code.caller);
+    }
+    if (has_samples && code.before != NULL) {
+        fprintf(stream, ", and %s more", SECONDS(code.stretch_s));
+    }
+    if (code.before != NULL) {
+        char *between = code_between_text(code.before, code.after);
+        fprintf(stream, " %s", between);
+        free(between);
+    }
+    if (code.region != NULL) {
+        fprintf(stream, ", in region %.300s", code.region);
+    }
+    code_free(&code);
+}
+
 static void write_imbalance(FILE *stream, const struct profile *profile,
                             const struct finding *finding)
 {
@@ -143,6 +164,7 @@ static void write_imbalance(FILE *stream, const struct profile *profile,
     fprintf(stream, ", which costs %s of the run: ranks wait a sum of %s %s", SHARE(finding->cost),
             SECONDS(finding->caused_s), awaited);
     write_where(stream, finding);
+    write_code(stream, profile, finding);
     fprintf(stream, ". %s would win %s of %s (%s)",
             finding->kind == FINDING_TAKING_TURNS ? "Working at once" : "Balancing",
             SECONDS(finding->gain_s), SECONDS(run_s), SHARE(finding->gain_s / run_s));
@@ -174,15 +196,13 @@ static bool write_lead(FILE *stream, const struct finding *finding)
     }
 }
 
-static void write_headline(FILE *stream, const struct profile *profile,
-                           const struct finding *finding)
+static void write_waiting(FILE *stream, const struct profile *profile,
+                          const struct finding *finding)
 {
     const struct shares all = shares_of(profile);
     if (write_lead(stream, finding)) {
         fprintf(stream, "; MPI took %s of the time", SHARE(1 - share_of(&all, SHARE_OUTSIDE)));
         write_where(stream, finding);
-    } else if (finding->kind == FINDING_EARLY_END) {
-        write_early_end(stream, finding->rank);
     } else if (finding->kind == FINDING_LATE_RANK) {
         write_late_rank(stream, finding, profile->ranks.count);
     } else if (finding->kind == FINDING_SHARED_WAITING) {
@@ -218,11 +238,42 @@ static void write_headline(FILE *stream, const struct profile *profile,
     }
 }
 
+static void write_unfinished(FILE *stream, const struct profile *profile,
+                             const struct finding *finding)
+{
+    double saved_s = 0;
+    LIST_EACH (rank, profile->ranks) {
+        saved_s = fmax(saved_s, rank->saved_s);
+    }
+    if (strcmp(finding->rank->ended, "running") == 0) {
+        fputs("the job is still running, or was killed outright. ", stream);
+    } else {
+        fprintf(stream, "the job did not finish: it was ended by %.40s. ", finding->rank->ended);
+    }
+    if (finding->kind == FINDING_HELD_UP) {
+        stall_write(stream, profile, &finding->stall);
+        return;
+    }
+    const struct finding waiting = finding_of_waiting(profile);
+    fprintf(stream, "In its first %s, ", SECONDS(saved_s));
+    write_waiting(stream, profile, &waiting);
+}
+
 char *headline_of(const struct profile *profile, const struct finding *finding)
 {
-    char *text = NULL;
-    size_t size = 0;
-    FILE *stream = memory_checked(open_memstream(&text, &size));
-    write_headline(stream, profile, finding);
-    return memory_checked(fclose(stream) == 0 ? text : NULL);
+    struct text text;
+    FILE *stream = text_begin(&text);
+    if (profile->scope != NULL) {
+        fprintf(stream, "%s, ", profile->scope);
+    }
+    if (finding->kind == FINDING_EARLY_END) {
+        write_early_end(stream, finding->rank);
+    } else if (finding->kind == FINDING_STUCK) {
+        stall_write(stream, profile, &finding->stall);
+    } else if (finding_is_of_the_end(finding)) {
+        write_unfinished(stream, profile, finding);
+    } else {
+        write_waiting(stream, profile, finding);
+    }
+    return text_end(&text);
 }

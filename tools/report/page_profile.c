@@ -246,6 +246,7 @@ void page_profile(FILE *page, const struct result *result)
     page_origin(page, &result->origin);
     summary_write_efficiency(page, profile, OPAL_FORMAT_HTML);
     summary_write_caveats(page, profile, OPAL_FORMAT_HTML);
+    section_write(page, profile, SECTION_PLACES, SECTION_LONG, OPAL_FORMAT_HTML);
     section_write(page, profile, SECTION_ENDS, SECTION_LONG, OPAL_FORMAT_HTML);
 
     fputs("<h3>Where the time went</h3>\n<p class=keys>", page);

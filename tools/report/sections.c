@@ -4,22 +4,30 @@
 #include <strings.h>
 
 #include "opal/base/arithmetic.h"
+#include "tools/analysis/code.h"
 #include "tools/analysis/shares.h"
-#include "tools/report/table.h"
-
-enum {
-    FRAMES_SHOWN = 4
-};
+#include "tools/report/ends.h"
+#include "tools/report/functions.h"
 
 static const struct {
     const char *name;
     const char *title;
     size_t rows[3]; /* by enum section_length */
 } sections[SECTIONS] = {
-    [SECTION_ENDS] = {"ends", "Where the ranks were", {4, 64, SIZE_MAX}},
+    [SECTION_PLACES] = {"places", "Where the ranks were, the odd ones first", {4, 32, SIZE_MAX}},
+    [SECTION_ENDS] = {"ends", "Rank by rank", {0, 32, SIZE_MAX}},
     [SECTION_BLAME] = {"blame",
                        "Who kept the others waiting, summed over those",
                        {3, 10, SIZE_MAX}},
+    [SECTION_CODE] = {"code",
+                      "What a slow rank does for longer than the others",
+                      {0, 12, SIZE_MAX}},
+    [SECTION_CALLERS] = {"callers",
+                         "Callers of the sites, summed over the ranks",
+                         {0, 12, SIZE_MAX}},
+    [SECTION_FUNCTIONS] = {"functions",
+                           "Outside MPI, by function, summed over the ranks",
+                           {0, 12, SIZE_MAX}},
     [SECTION_CALLS] = {"calls", "Calls, summed over the ranks", {5, 100, SIZE_MAX}},
     [SECTION_SITES] = {"sites", "Call sites, summed over the ranks", {4, 20, SIZE_MAX}},
     [SECTION_RANKS] = {"ranks", "Ranks", {0, 32, SIZE_MAX}},
@@ -36,27 +44,6 @@ enum section section_named(const char *name)
     }
     return section;
 }
-
-/* Where a rank was when it ended early. */
-struct end {
-    double rank;
-    char *ended;
-    char *in_call;
-    double in_call_s;
-    char *where;
-};
-
-#define RECORD struct end
-static const struct field end_fields[] = {
-    {FIELD(rank, NUMBER), .heading = "rank", .unit = OPAL_COUNT},
-    {FIELD(ended, TEXT), .heading = "ended by"},
-    {FIELD(in_call, TEXT), .heading = "inside"},
-    {FIELD(in_call_s, NUMBER), .heading = "for", .unit = OPAL_SECONDS},
-    {FIELD(where, TEXT), .heading = "where"},
-    FIELDS_END,
-};
-static const struct record end_record = {sizeof(RECORD), end_fields};
-#undef RECORD
 
 struct thread {
     double rank;
@@ -79,25 +66,6 @@ static const struct field thread_fields[] = {
 };
 static const struct record thread_record = {sizeof(RECORD), thread_fields};
 
-/* Outside MPI, the first frame with a line is likely to be the program's own. */
-static char *where_of(const struct profile_rank *rank)
-{
-    if (rank->in_call_places.count > 0) {
-        return profile_place_text(rank->in_call_places.items);
-    }
-    size_t first = 0;
-    for (size_t i = rank->backtrace.count; i-- > 0;) {
-        first = isnan(rank->backtrace.items[i].line) ? first : i;
-    }
-    char *where = NULL;
-    for (size_t i = first; i < rank->backtrace.count && i < first + FRAMES_SHOWN; i++) {
-        char *frame = profile_place_text(&rank->backtrace.items[i]);
-        profile_append_caller(&where, frame);
-        free(frame);
-    }
-    return where;
-}
-
 static void write_rows(FILE *stream, enum section section, struct table table, size_t most,
                        enum opal_format format)
 {
@@ -112,21 +80,45 @@ static void write_rows(FILE *stream, enum section section, struct table table, s
     table_write(stream, table, format);
 }
 
+static void write_and_free(FILE *stream, enum section section, struct table table, size_t most,
+                           enum opal_format format)
+{
+    write_rows(stream, section, table, most, format);
+    table_free(table);
+}
+
+/* Rank by rank, a long report has something to add only if some of a group wait for other things.
+ */
 static void write_ends(FILE *stream, const struct profile *profile, size_t most,
                        enum opal_format format)
 {
-    LIST_OF(struct end) ends = {0};
-    LIST_EACH (rank, profile->ranks) {
-        if (rank->backtrace.count > 0) {
-            *LIST_ADD(ends) = (struct end){.rank = rank->rank,
-                                           .ended = memory_copy_text(rank->ended),
-                                           .in_call = memory_copy_text(rank->in_call),
-                                           .in_call_s = rank->in_call_s,
-                                           .where = where_of(rank)};
-        }
+    if (most == SIZE_MAX || ends_differ_in_a_place(profile)) {
+        write_and_free(stream, SECTION_ENDS, ends_by_rank(profile), most, format);
     }
-    write_rows(stream, SECTION_ENDS, TABLE_OF(end_record, ends), most, format);
-    record_free_list(&end_record, &ends.any);
+}
+
+static void write_code(FILE *stream, const struct profile *profile, size_t most,
+                       enum opal_format format)
+{
+    const struct finding finding = finding_of_waiting(profile);
+    struct code code = code_of(profile, &finding);
+    write_rows(stream, SECTION_CODE, TABLE_OF(code_row_record, code.rows), most, format);
+    code_free(&code);
+}
+
+/* In a part of the run, the rows that have no time in it are last, and are left out. */
+#define TABLE_WITH_TIME(record, list)                                                              \
+    with_time(profile, TABLE_OF(record, list), offsetof(__typeof__(*(list).items), figures))
+
+static struct table with_time(const struct profile *profile, struct table table, size_t offset)
+{
+    while (profile->scope != NULL && table.count > 0 &&
+           ((const struct profile_figures *)((const char *)table.items +
+                                             (table.count - 1) * table.record->size + offset))
+                   ->time_s == 0) {
+        table.count--;
+    }
+    return table;
 }
 
 static double item_or_zero(const number_list *list, size_t index)
@@ -178,24 +170,47 @@ static void write_ranks(FILE *stream, const struct profile *profile, size_t most
     free(borrowed.items);
 }
 
+bool section_applies(const struct profile *profile, enum section section)
+{
+    return profile->scope == NULL || (section != SECTION_REGIONS && section != SECTION_PHASES &&
+                                      section != SECTION_THREADS && section > SECTION_ENDS);
+}
+
 void section_write(FILE *stream, const struct profile *profile, enum section section,
                    enum section_length length, enum opal_format format)
 {
     const size_t most = sections[section].rows[length];
     const struct table plain[SECTIONS] = {
         [SECTION_BLAME] = TABLE_OF(profile_blame_record, profile->blame),
-        [SECTION_CALLS] = TABLE_OF(profile_call_record, profile->calls),
-        [SECTION_SITES] = TABLE_OF(profile_site_record, profile->sites),
+        [SECTION_CALLS] = TABLE_WITH_TIME(profile_call_record, profile->calls),
+        [SECTION_SITES] = TABLE_WITH_TIME(profile_site_record, profile->sites),
+        [SECTION_CALLERS] = TABLE_WITH_TIME(profile_caller_record, profile->callers),
         [SECTION_REGIONS] = TABLE_OF(profile_region_record, profile->regions),
         [SECTION_PHASES] = TABLE_OF(profile_phase_record, profile->phases),
     };
-    if (section == SECTION_ENDS) {
+    if (most == 0 || !section_applies(profile, section)) {
+        return;
+    }
+    switch (section) {
+    case SECTION_PLACES:
+        write_and_free(stream, section, ends_by_place(profile), most, format);
+        break;
+    case SECTION_ENDS:
         write_ends(stream, profile, most, format);
-    } else if (section == SECTION_THREADS) {
+        break;
+    case SECTION_CODE:
+        write_code(stream, profile, most, format);
+        break;
+    case SECTION_FUNCTIONS:
+        write_and_free(stream, section, functions_table(profile), most, format);
+        break;
+    case SECTION_THREADS:
         write_threads(stream, profile, most, format);
-    } else if (section == SECTION_RANKS) {
+        break;
+    case SECTION_RANKS:
         write_ranks(stream, profile, most, format);
-    } else {
+        break;
+    default:
         write_rows(stream, section, plain[section], most, format);
     }
 }

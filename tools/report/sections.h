@@ -7,10 +7,14 @@
 
 /* In the order shown. */
 enum section {
+    SECTION_PLACES,
     SECTION_ENDS,
     SECTION_BLAME,
+    SECTION_CODE,
     SECTION_CALLS,
     SECTION_SITES,
+    SECTION_CALLERS,
+    SECTION_FUNCTIONS,
     SECTION_RANKS,
     SECTION_THREADS,
     SECTION_REGIONS,
@@ -26,6 +30,9 @@ enum section_length {
 
 /* SECTIONS if there is none of that name. */
 enum section section_named(const char *name);
+
+/* Some tables are only of a whole run. */
+bool section_applies(const struct profile *profile, enum section section);
 
 /* The most telling rows first, under a title that says how many there are. */
 void section_write(FILE *stream, const struct profile *profile, enum section section,

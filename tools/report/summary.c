@@ -50,8 +50,10 @@ void summary_write_caveats(FILE *stream, const struct profile *profile, enum opa
     double unanalysed = 0;
     double exchange_s = 0;
     double overlapping = 0;
+    const char *unsampled = NULL;
     char missing[256] = "";
     LIST_EACH (rank, profile->ranks) {
+        unsampled = unsampled != NULL ? unsampled : rank->unsampled;
         unanalysed += or_zero(rank->unanalysed_calls);
         exchange_s += or_zero(rank->exchange_s);
         overlapping += rank->mpi_s > rank->wall_s * thread_count_of(rank);
@@ -64,6 +66,11 @@ void summary_write_caveats(FILE *stream, const struct profile *profile, enum opa
                  profile->waits_analysed == FLAG_YES && !profile_covers_all_waiting(profile),
                  "This profile's waiting covers blocking collectives only",
                  "other waiting counts as communicating", format);
+    write_caveat(stream, unsampled != NULL, "Functions that compute were not sampled", unsampled,
+                 format);
+    write_caveat(stream, profile->scope != NULL,
+                 "In a part of the run, counts are unknown, and all times are sampled, once in",
+                 opal_readable(profile->history_s, OPAL_SECONDS).text, format);
     write_caveat(stream, snapshots < FEW_SNAPSHOTS,
                  "Waiting is only roughly known, from so few snapshots of a rank",
                  opal_exact(snapshots).text, format);
@@ -108,7 +115,8 @@ void summary_write_efficiency(FILE *stream, const struct profile *profile, enum 
     LIST_EACH (rank, profile->ranks) {
         init_s = fmax(init_s, rank->init_s);
     }
-    if (finding_of(profile).kind == FINDING_EARLY_END && waiting.caused_s > 0) {
+    const struct finding lead = finding_of(profile);
+    if (finding_is_of_the_end(&lead) && lead.kind != FINDING_UNFINISHED && waiting.caused_s > 0) {
         char *headline = headline_of(profile, &waiting);
         write_caveat(stream, true, "Until then", headline, format);
         free(headline);

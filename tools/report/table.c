@@ -55,6 +55,12 @@ static struct opal_table open_view(struct view *view, struct table table, enum o
         .columns = view->columns, .rows = table.count, .cell = cell_of, .data = view};
 }
 
+void table_free(struct table table)
+{
+    record_free_list(table.record,
+                     &(struct list){.items = (void *)table.items, .count = table.count});
+}
+
 void table_write(FILE *stream, struct table table, enum opal_format format)
 {
     struct view view;

@@ -15,6 +15,9 @@ struct table {
 #define TABLE_OF(type, list)                                                                       \
     ((struct table){.record = &(type), .items = (list).items, .count = (list).count})
 
+/* For a table that owns its rows. */
+void table_free(struct table table);
+
 void table_write(FILE *stream, struct table table, enum opal_format format);
 
 /* The last row for a terminal, in columns that do not depend on the rows to come. */

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "tools/result/derive.h"
 #include "tools/result/scan.h"
 
 static double number_of(const json_object *value)

@@ -3,13 +3,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "mpi/job/limits.h"
-#include "tools/base/index.h"
-
 #define RECORD struct profile_frame
-static const struct field frame_fields[] = {
-    {FIELD(module, TEXT)}, {FIELD(modified_s, NUMBER)}, {FIELD(address, NUMBER)}, FIELDS_END};
-static const struct record frame_record = {sizeof(RECORD), frame_fields};
+static const struct field frame_fields[] = {{FIELD(module, TEXT)},   {FIELD(modified_s, NUMBER)},
+                                            {FIELD(build_id, TEXT)}, {FIELD(function, TEXT)},
+                                            {FIELD(runtime, FLAG)},  {FIELD(address, NUMBER)},
+                                            {FIELD(id, NUMBER)},     FIELDS_END};
+const struct record profile_frame_record = {sizeof(RECORD), frame_fields};
 #undef RECORD
 
 #define RECORD struct profile_place
@@ -38,6 +37,7 @@ const struct record profile_place_record = {sizeof(RECORD), place_fields};
     {FIELD_IN(figures., usual_bytes, NUMBER), .heading = "usual size", .unit = OPAL_BYTES},        \
     {FIELD_IN(figures., max_s, NUMBER), .traits = FIELD_GREATEST | FIELD_CSV},                     \
     {FIELD_IN(figures., sizes, NUMBERS), .traits = FIELD_SUMMED | FIELD_ALWAYS},                  \
+    {FIELD_IN(figures., size_bytes, NUMBERS), .traits = FIELD_SUMMED},                             \
     SPREAD(ranks, NULL, OPAL_COUNT),                                                               \
     SPREAD(rank_min_s, "least", OPAL_SECONDS),                                                     \
     SPREAD(min_rank, NULL, OPAL_COUNT),                                                            \
@@ -58,14 +58,34 @@ static const struct field site_fields[] = {
     {FIELD(callers, TEXT), .heading = "called from", .traits = FIELD_UNSAVED},
     {FIELD_IN(place., file, TEXT), .traits = FIELD_CSV},
     {FIELD_IN(place., line, NUMBER), .traits = FIELD_CSV},
+    {FIELD(called_from, TEXT), .traits = FIELD_UNSAVED},
+    {FIELD(site, NUMBER), .traits = FIELD_UNSAVED},
     {FIELD(stack, TEXTS)},
-    {FIELD(frames, ROWS), .record = &frame_record},
+    {FIELD(frames, ROWS), .record = &profile_frame_record},
     {FIELD(waited, NUMBERS)},
     {FIELD(thread, NUMBER)},
     {FIELD(id, NUMBER)},
     FIELDS_END,
 };
 const struct record profile_site_record = {sizeof(RECORD), site_fields};
+
+static const struct field caller_fields[] = {
+    {FIELD(name, TEXT), .heading = "call"},
+    {FIELD_IN(figures., count, NUMBER), .heading = "count", .unit = OPAL_COUNT},
+    SUM(time_s, "time", OPAL_SECONDS, 0),
+    SUM(wait_s, "waiting", OPAL_SECONDS, 0),
+    {FIELD_IN(place., location, TEXT), .heading = "at"},
+    {FIELD_IN(place., function, TEXT), .heading = "in"},
+    {FIELD(callers, TEXT), .heading = "called from", .traits = FIELD_UNSAVED},
+    {FIELD(called_from, TEXT), .traits = FIELD_UNSAVED},
+    {FIELD(stack, TEXTS)},
+    {FIELD(addresses, NUMBERS)},
+    {FIELD(waited, NUMBERS)},
+    {FIELD(id, NUMBER)},
+    {FIELD(site, NUMBER)},
+    FIELDS_END,
+};
+const struct record profile_caller_record = {sizeof(RECORD), caller_fields};
 #undef RECORD
 
 #define RECORD struct profile_blame
@@ -77,9 +97,32 @@ static const struct field blame_fields[] = {
     {FIELD(name, TEXT), .heading = "call"},
     {FIELD(location, TEXT), .heading = "at"},
     {FIELD(function, TEXT), .heading = "in"},
+    {FIELD(called_from, TEXT), .heading = "mostly called from",
+     .traits = FIELD_UNSAVED | FIELD_LATER},
+    {FIELD(at, NUMBER)},
     FIELDS_END,
 };
 const struct record profile_blame_record = {sizeof(RECORD), blame_fields};
+#undef RECORD
+
+#define RECORD struct profile_await
+static const struct field await_fields[] = {
+    {FIELD(what, TEXT)},        {FIELD(call, TEXT)},      {FIELD(comm, TEXT)},
+    {FIELD(comm_lane, NUMBER)}, {FIELD(members, NUMBER)}, {FIELD(peer, NUMBER)},
+    {FIELD(tag, NUMBER)},       {FIELD(root, NUMBER)},    {FIELD(lane, NUMBER)},
+    {FIELD(number, NUMBER)},    {FIELD(uncounted, FLAG)}, FIELDS_END,
+};
+static const struct record await_record = {sizeof(RECORD), await_fields};
+#undef RECORD
+
+#define RECORD struct profile_team
+static const struct field team_fields[] = {
+    {FIELD(lane, NUMBER)},
+    {FIELD(number, NUMBER)},
+    {FIELD(call, TEXT)},
+    FIELDS_END,
+};
+static const struct record team_record = {sizeof(RECORD), team_fields};
 #undef RECORD
 
 #define RECORD struct profile_rank
@@ -119,6 +162,18 @@ static const struct field rank_fields[] = {
     {FIELD(ended, TEXT)},
     {FIELD(in_call, TEXT)},
     {FIELD(in_call_s, NUMBER)},
+    {FIELD(unsampled, TEXT)},
+    {FIELD(saved_s, NUMBER)},
+    {FIELD(stalled_s, NUMBER)},
+    {FIELD(in_site, NUMBER)},
+    {FIELD(after_site, NUMBER)},
+    {FIELD(doing, TEXT)},
+    {FIELD(polls, FLAG)},
+    {FIELD(has_free_thread, FLAG)},
+    {FIELD(lanes, NUMBERS)},
+    {FIELD(has_all_lanes, FLAG)},
+    {FIELD(awaits, ROWS), .record = &await_record},
+    {FIELD(teams, ROWS), .record = &team_record},
     {FIELD(sent_to, NUMBERS)},
     {FIELD(sent_bytes, NUMBERS)},
     {FIELD(sent_count, NUMBERS)},
@@ -129,8 +184,14 @@ static const struct field rank_fields[] = {
     {FIELD(awaited, NUMBERS)},
     {FIELD(phases_s, NUMBER)},
     {FIELD(phases, NUMBERS)},
-    {FIELD(in_call_frames, ROWS), .record = &frame_record},
-    {FIELD(frames, ROWS), .record = &frame_record},
+    {FIELD(history_s, NUMBER)},
+    {FIELD(code, NUMBERS)},
+    {FIELD(stack_s, NUMBERS)},
+    {FIELD(stretches, NUMBERS)},
+    {FIELD(samples, NUMBERS)},
+    {FIELD(history, NUMBERS)},
+    {FIELD(in_call_frames, ROWS), .record = &profile_frame_record},
+    {FIELD(frames, ROWS), .record = &profile_frame_record},
     {FIELD(in_call_places, ROWS), .record = &profile_place_record, .traits = FIELD_UNSAVED},
     {FIELD(backtrace, ROWS), .record = &profile_place_record, .traits = FIELD_UNSAVED},
     FIELDS_END,
@@ -171,6 +232,23 @@ static const struct field phase_fields[] = {
 const struct record profile_phase_record = {sizeof(RECORD), phase_fields};
 #undef RECORD
 
+#define RECORD struct profile_state
+static const struct field state_fields[] = {
+    {FIELD(state, NUMBER)}, {FIELD(site, NUMBER)},   {FIELD(before, NUMBER)},
+    {FIELD(cause, NUMBER)}, {FIELD(region, NUMBER)}, FIELDS_END,
+};
+static const struct record state_record = {sizeof(RECORD), state_fields};
+#undef RECORD
+
+#define RECORD struct profile_stack
+static const struct field stack_fields[] = {
+    {FIELD(state, TEXT)},
+    {FIELD(functions, TEXTS)},
+    FIELDS_END,
+};
+const struct record profile_stack_record = {sizeof(RECORD), stack_fields};
+#undef RECORD
+
 #define RECORD struct profile_snapshots
 static const struct field snapshot_fields[] = {
     {FIELD(level, NUMBER)},         {FIELD(clock, NUMBER)},
@@ -184,6 +262,8 @@ const struct record profile_snapshots_record = {sizeof(RECORD), snapshot_fields}
 #define RECORD struct profile
 static const struct field profile_fields[] = {
     {FIELD(job, TEXT)},
+    {FIELD(launch, TEXT)},
+    {FIELD(scope, TEXT), .traits = FIELD_UNSAVED},
     {FIELD(size, NUMBER)},
     {FIELD(waits_analysed, FLAG)},
     {FIELD(waits_cover, TEXT)},
@@ -193,6 +273,9 @@ static const struct field profile_fields[] = {
     {FIELD(finding_kind, TEXT)},
     {FIELD(blamed_rank, NUMBER), .traits = FIELD_ALWAYS},
     {FIELD(blamed_ranks, NUMBERS)},
+    {FIELD(blamed_function, TEXT)},
+    {FIELD(blamed_region, TEXT)},
+    {FIELD(blamed_between, TEXTS)},
     {FIELD(gain_s, NUMBER)},
     {FIELD(parallel_efficiency, NUMBER)},
     {FIELD(load_balance, NUMBER)},
@@ -202,9 +285,14 @@ static const struct field profile_fields[] = {
     {FIELD(blame, ROWS), .record = &profile_blame_record, .traits = FIELD_ALWAYS},
     {FIELD(calls, ROWS), .record = &profile_call_record, .traits = FIELD_REQUIRED},
     {FIELD(sites, ROWS), .record = &profile_site_record, .traits = FIELD_ALWAYS},
+    {FIELD(callers, ROWS), .record = &profile_caller_record},
     {FIELD(ranks, ROWS), .record = &profile_rank_record, .traits = FIELD_REQUIRED},
     {FIELD(regions, ROWS), .record = &profile_region_record, .traits = FIELD_REQUIRED},
     {FIELD(mismatched_region_ends, NUMBER)},
+    {FIELD(modules, ROWS), .record = &profile_frame_record},
+    {FIELD(stacks, ROWS), .record = &profile_stack_record},
+    {FIELD(history_s, NUMBER)},
+    {FIELD(states, ROWS), .record = &state_record},
     FIELDS_END,
 };
 const struct record profile_record = {sizeof(RECORD), profile_fields};
@@ -212,6 +300,24 @@ const struct record profile_record = {sizeof(RECORD), profile_fields};
 bool profile_covers_all_waiting(const struct profile *profile)
 {
     return strcmp(or_empty(profile->waits_cover), "all") == 0;
+}
+
+const struct profile_state *profile_state_at(const struct profile *profile,
+                                             const struct profile_rank *rank, size_t instant)
+{
+    const double index = instant < rank->history.count ? rank->history.items[instant] : NAN;
+    return index >= 0 && index < (double)profile->states.count
+               ? &profile->states.items[(size_t)index]
+               : NULL;
+}
+
+enum stack_kind profile_stack_state(const struct profile_stack *stack)
+{
+    enum stack_kind state = STACK_STATES - 1;
+    while (state > STACK_RUNNING && strcmp(or_empty(stack->state), stack_state_name(state)) != 0) {
+        state--;
+    }
+    return state;
 }
 
 char *profile_place_text(const struct profile_place *place)
@@ -226,59 +332,4 @@ void profile_append_caller(char **callers, const char *frame)
     char *before = *callers;
     *callers = memory_format("%s%s%s", or_empty(before), before != NULL ? " < " : "", frame);
     free(before);
-}
-
-/* The lower end of the fullest class of the histogram. */
-static void find_usual_size(struct profile_figures *figures)
-{
-    double most = 0;
-    for (int i = 0; i < PROFILE_SIZE_CLASSES && (size_t)i < figures->sizes.count; i++) {
-        if (figures->sizes.items[i] > most) {
-            most = figures->sizes.items[i];
-            figures->usual_bytes = floor(ldexp(1, i - 1));
-        }
-    }
-}
-
-static char *site_key(const char *name, const char *location, const char *function)
-{
-    return memory_format("%s\n%s\n%s", or_empty(name), or_empty(location), or_empty(function));
-}
-
-/* Sites that differ only in their callers have the same texts; the first stands for them. */
-static void find_blamed_sites(struct profile *profile)
-{
-    struct index keys = {0};
-    number_list ids = {0};
-    LIST_EACH (site, profile->sites) {
-        char *key = site_key(site->name, site->place.location, site->place.function);
-        if (index_add(&keys, key) == ids.count) {
-            *LIST_ADD(ids) = (double)(site - profile->sites.items);
-        }
-        free(key);
-    }
-    LIST_EACH (blame, profile->blame) {
-        char *key = site_key(blame->name, blame->location, blame->function);
-        const size_t found = index_find(&keys, key);
-        blame->site = found < ids.count ? ids.items[found] : NAN;
-        free(key);
-    }
-    free(ids.items);
-    index_free(&keys);
-}
-
-void profile_derive(struct profile *profile)
-{
-    LIST_EACH (call, profile->calls) {
-        find_usual_size(&call->figures);
-    }
-    LIST_EACH (site, profile->sites) {
-        find_usual_size(&site->figures);
-        for (size_t i = 1; i < site->stack.count && i < PROFILE_MAX_DEPTH; i++) {
-            profile_append_caller(&site->callers, site->stack.items[i]);
-        }
-    }
-    if (profile->blame.count > 0) {
-        find_blamed_sites(profile);
-    }
 }

@@ -1,8 +1,9 @@
 /* A profile: of a whole job, or of one rank as that rank wrote it. docs/file-formats.md explains
- * the fields. A site's id is its index in `sites`. */
+ * the fields. Sites and callers share one series of ids, and regions have another. */
 #ifndef TOOLS_RESULT_PROFILE_H
 #define TOOLS_RESULT_PROFILE_H
 
+#include "mpi/job/stack_kinds.h"
 #include "opal/region/line.h"
 #include "tools/result/record.h"
 
@@ -10,7 +11,11 @@
 struct profile_frame {
     char *module;
     double modified_s;
+    char *build_id;
+    char *function;    /* only of a script, whose addresses are lines */
+    enum flag runtime; /* it is not the user's code */
     double address;
+    double id; /* only in a list of modules, which have no address */
 };
 typedef LIST_OF(struct profile_frame) profile_frame_list;
 
@@ -32,6 +37,7 @@ struct profile_figures {
     double usual_bytes;
     double max_s;
     number_list sizes;
+    number_list size_bytes;
     /* Of time_s, among the ranks that have any: */
     double ranks;
     double rank_min_s;
@@ -45,26 +51,66 @@ struct profile_call {
     struct profile_figures figures;
 };
 
+/* A site; or, in the list of callers, those of its calls that came one way. */
 struct profile_site {
     char *name; /* of the call */
     struct profile_figures figures;
     struct profile_place place;
-    char *callers; /* the stack after its first frame, as one text */
     text_list stack;
+    double id;
+    double site; /* the id of a caller's site */
+    /* Worked out from the stacks: */
+    char *callers;
+    char *called_from; /* what tells it from others at its place; null if nothing has to */
     /* Only as a rank wrote it: */
     profile_frame_list frames;
+    number_list addresses;
     number_list waited;
     double thread;
-    double id;
 };
+typedef LIST_OF(struct profile_site) profile_site_list;
 
 struct profile_blame {
     double rank;
     double wait_s;
-    double site; /* its id; a file names it by the three texts */
+    double at;   /* the id of its site, or of the caller that has most of it */
+    double site; /* the index of its site, which older files name only by the three texts */
+    char *called_from;
     char *name;
     char *location;
     char *function;
+};
+
+/* An operation that a rank's call is waiting for. */
+struct profile_await {
+    char *what; /* "send", "receive", "collective" or "unknown" */
+    char *call; /* that began it */
+    char *comm;
+    double comm_lane;
+    double members;
+    double peer; /* these two are unknown in a receive that takes any */
+    double tag;
+    double root;
+    double lane;
+    double number;
+    enum flag uncounted; /* in the rank's own numbers of its lanes */
+};
+
+/* How many collectives a rank has made on a communicator, a window or a file, and the last. */
+struct profile_team {
+    double lane;
+    double number;
+    char *call;
+};
+
+/* The numbers in one item of a rank's flat lists. */
+enum {
+    HISTORY_NUMBERS =
+        4, /* as a rank wrote it: struct cause_sight. Once merged, one: a state's index */
+    STRETCH_NUMBERS = 4, /* the sites before and after, the region, the seconds */
+    CODE_NUMBERS = 5,    /* the parent, enum stack_kind, the module, the address, the seconds */
+    SAMPLE_NUMBERS = 4,  /* when, the node or the stack, the region, the seconds */
+    LANE_NUMBERS = 3,    /* the lane, its last number, the last tag sent on it */
 };
 
 struct profile_rank {
@@ -98,6 +144,24 @@ struct profile_rank {
     char *ended;
     char *in_call;
     double in_call_s;
+    char *unsampled;
+    number_list history;
+    number_list stretches;
+    number_list stack_s; /* pairs of a stack's index and seconds */
+    number_list samples;
+    /* Only if it has not finished: */
+    double saved_s;
+    double stalled_s;
+    double in_site;
+    double after_site;
+    char *doing;
+    enum flag polls;
+    enum flag has_free_thread;
+    LIST_OF(struct profile_await) awaits;
+    LIST_OF(struct profile_team) teams;
+    number_list lanes;
+    enum flag has_all_lanes;
+
     number_list sent_to;
     number_list sent_bytes;
     number_list sent_count;
@@ -109,6 +173,8 @@ struct profile_rank {
     number_list awaited;
     double phases_s;
     number_list phases;
+    double history_s;
+    number_list code;
     profile_frame_list in_call_frames;
     profile_frame_list frames;
     /* The same frames, once merging has resolved them: */
@@ -122,7 +188,7 @@ struct profile_region {
     double wait_s;
     double wait_share;
     double self_wait_s;
-    double id; /* only as a rank wrote it */
+    double id;
 };
 
 /* One of the equal parts of the run. The shares are over all ranks. */
@@ -135,6 +201,21 @@ struct profile_phase {
     double undecided_share;
     double rank; /* whose computing caused the most waiting */
     double caused_s;
+};
+
+/* What a rank may be doing at an instant. */
+struct profile_state {
+    double state;  /* enum cause_state */
+    double site;   /* of its call; outside MPI, of the next one */
+    double before; /* outside MPI, the site of the last call */
+    double cause;  /* the rank, if it is waiting */
+    double region;
+};
+
+/* Where samples were taken. */
+struct profile_stack {
+    char *state;
+    text_list functions; /* the innermost first */
 };
 
 /* What a rank that did not finish has left for the analysis. */
@@ -150,6 +231,8 @@ struct profile_snapshots {
 
 struct profile {
     char *job;
+    char *launch; /* in place of that, if the ranks have not joined */
+    char *scope;  /* null, unless this is only a part of the run: "from 2 s to 3 s" */
     double size;
     enum flag waits_analysed;
     char *waits_cover;
@@ -159,6 +242,9 @@ struct profile {
     char *finding_kind;
     double blamed_rank;
     number_list blamed_ranks;
+    char *blamed_function;
+    char *blamed_region;
+    text_list blamed_between;
     double gain_s;
     double parallel_efficiency;
     double load_balance;
@@ -167,14 +253,22 @@ struct profile {
     LIST_OF(struct profile_snapshots) snapshots;
     LIST_OF(struct profile_blame) blame;
     LIST_OF(struct profile_call) calls;
-    LIST_OF(struct profile_site) sites;
+    profile_site_list sites;
+    profile_site_list callers;
+    profile_frame_list modules;
+    double history_s;
+    LIST_OF(struct profile_state) states;
+    LIST_OF(struct profile_stack) stacks;
     LIST_OF(struct profile_rank) ranks;
     LIST_OF(struct profile_region) regions;
     double mismatched_region_ends;
 };
 
 extern const struct record profile_record;
+extern const struct record profile_frame_record;
 extern const struct record profile_place_record;
+extern const struct record profile_caller_record;
+extern const struct record profile_stack_record;
 extern const struct record profile_call_record;
 extern const struct record profile_site_record;
 extern const struct record profile_blame_record;
@@ -186,8 +280,11 @@ extern const struct record profile_snapshots_record;
 /* If not, the file is from before waiting was found in any calls but blocking collectives. */
 bool profile_covers_all_waiting(const struct profile *profile);
 
-/* Fills the fields that follow from the others: after reading, and after merging. */
-void profile_derive(struct profile *profile);
+/* Of a merged profile. Null if the rank's history has nothing for that instant. */
+const struct profile_state *profile_state_at(const struct profile *profile,
+                                             const struct profile_rank *rank, size_t instant);
+
+enum stack_kind profile_stack_state(const struct profile_stack *stack);
 
 /* "solve at solver.c:212". The caller frees it. */
 char *profile_place_text(const struct profile_place *place);

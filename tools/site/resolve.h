@@ -1,24 +1,24 @@
-/* From an address in a file to a function and a line. The build picks one resolve_*.c. */
+/* From an address in a file to functions and lines. The build picks one resolve_*.c. */
 #ifndef TOOLS_SITE_RESOLVE_H
 #define TOOLS_SITE_RESOLVE_H
 
 #include "opal/base/map.h"
-
-/* What is unknown is empty, or 0. */
-struct site_place {
-    char function[256];
-    char file[1024];
-    int line;
-};
+#include "tools/result/profile.h"
 
 /* Keeps the files open. Starts zeroed. */
 struct site_resolver {
     struct opal_map files;
 };
 
-/* `address` is a return address. Finds nothing in a file that has changed since `modified_s`. */
-void site_resolve(struct site_resolver *resolver, const char *path, int64_t modified_s,
-                  uint64_t address, struct site_place *place);
+/* The file at the frame's path; null if it cannot be read, or is not the one that the rank ran. */
+struct site_file *site_open(struct site_resolver *resolver, const struct profile_frame *frame);
+
+/* Adds the function that a return address is in, after any that were inlined into it there. They
+ * get no `location`, and what else is unknown is left so too. */
+void site_resolve(struct site_file *file, uint64_t address, profile_place_list *places);
+
+/* The one function alone, which is much quicker. The caller frees it. Null if it has no symbol. */
+char *site_function_at(struct site_file *file, uint64_t address);
 
 void site_resolver_free(struct site_resolver *resolver);
 

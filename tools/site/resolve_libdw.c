@@ -1,120 +1,249 @@
 #include "tools/site/resolve.h"
 
-#include <dlfcn.h>
 #include <dwarf.h>
 #include <elfutils/libdwfl.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 
-struct file {
+#include "mpi/cause/list.h"
+#include "tools/site/names.h"
+
+enum {
+    MOST_INLINED = 64
+};
+
+struct symbol {
+    uint64_t start;
+    uint64_t size;
+    const char *name;
+    bool is_global;
+    /* Finding these takes as long as reading the unit, so they are kept. */
+    bool has_been_sought;
+    Dwarf_Die *unit; /* null if it has no debugging information */
+    Dwarf_Addr bias;
+    Dwarf_Die function; /* zeroed if it was not found */
+};
+
+struct site_file {
     Dwfl *session;
     Dwfl_Module *module;
-    int64_t modified_s;
+    double modified_s;
+    char build_id[41];
+    LIST_OF(struct symbol) symbols; /* libdw would go through all of them for each address */
     char path[];
 };
 
-static const struct file *open_file(struct site_resolver *resolver, const char *path)
+static int by_start(const void *left, const void *right)
 {
-    /* By build ID on this machine alone: the standard search would ask debuginfod servers. */
-    static const Dwfl_Callbacks callbacks = {.find_debuginfo = dwfl_build_id_find_debuginfo,
+    const struct symbol *a = left;
+    const struct symbol *b = right;
+    CAUSE_ORDER_BY(a->start, b->start)
+    CAUSE_ORDER_BY(a->is_global, b->is_global)
+    return strcmp(b->name, a->name);
+}
+
+static void read_symbols(struct site_file *file)
+{
+    const int count = dwfl_module_getsymtab(file->module);
+    for (int i = 1; i < count; i++) {
+        GElf_Sym symbol;
+        GElf_Addr start = 0;
+        const char *name =
+            dwfl_module_getsym_info(file->module, i, &symbol, &start, NULL, NULL, NULL);
+        if (name != NULL && GELF_ST_TYPE(symbol.st_info) == STT_FUNC && symbol.st_size > 0) {
+            *LIST_ADD(file->symbols) =
+                (struct symbol){.start = start,
+                                .size = symbol.st_size,
+                                .name = name,
+                                .is_global = GELF_ST_BIND(symbol.st_info) != STB_LOCAL};
+        }
+    }
+    LIST_SORT(file->symbols, by_start);
+}
+
+static void read_file(struct site_file *file)
+{
+    static const Dwfl_Callbacks callbacks = {.find_debuginfo = dwfl_standard_find_debuginfo,
                                              .section_address = dwfl_offline_section_address};
-    uint64_t key = 0;
-    struct file *file =
-        opal_map_find_name(&resolver->files, NULL, path, offsetof(struct file, path), &key);
-    if (file != NULL) {
-        return file;
-    }
     struct stat status;
-    file = opal_map_add(&resolver->files, 0, key, offsetof(struct file, path), path);
-    if (file != NULL && stat(path, &status) == 0 && S_ISREG(status.st_mode)) {
-        file->modified_s = status.st_mtime;
-        file->session = dwfl_begin(&callbacks);
+    /* On this machine alone: the search would otherwise ask these servers. */
+    unsetenv("DEBUGINFOD_URLS");
+    if (stat(file->path, &status) != 0 || !S_ISREG(status.st_mode) ||
+        (file->session = dwfl_begin(&callbacks)) == NULL) {
+        return;
     }
-    if (file != NULL && file->session != NULL) {
-        file->module = dwfl_report_elf(file->session, path, path, -1, 0, true);
-        dwfl_report_end(file->session, NULL, NULL);
+    file->modified_s = (double)status.st_mtime;
+    file->module = dwfl_report_elf(file->session, file->path, file->path, -1, 0, true);
+    dwfl_report_end(file->session, NULL, NULL);
+    const unsigned char *id = NULL;
+    GElf_Addr address = 0;
+    const int length = dwfl_module_build_id(file->module, &id, &address);
+    for (int i = 0; i < length && i < (int)sizeof file->build_id / 2; i++) {
+        snprintf(file->build_id + 2 * i, 3, "%02x", id[i]);
+    }
+}
+
+struct site_file *site_open(struct site_resolver *resolver, const struct profile_frame *frame)
+{
+    const char *path = or_empty(frame->module);
+    const size_t path_offset = offsetof(struct site_file, path);
+    uint64_t key = 0;
+    struct site_file *file = opal_map_find_name(&resolver->files, NULL, path, path_offset, &key);
+    if (file == NULL) {
+        file = memory_checked(opal_map_add(&resolver->files, 0, key, path_offset, path));
+        read_file(file);
+    }
+    const bool is_same = frame->build_id != NULL ? strcmp(frame->build_id, file->build_id) == 0
+                                                 : frame->modified_s == file->modified_s;
+    if (file->module == NULL || !is_same) {
+        return NULL;
+    }
+    if (file->symbols.count == 0) {
+        read_symbols(file);
     }
     return file;
 }
 
-/* Parameter lists only take up room. They start at the bracket that matches the last one. */
-static size_t length_without_parameters(const char *name)
+static struct symbol *symbol_at(const struct site_file *file, uint64_t address)
 {
-    int depth = 0;
-    for (const char *at = strrchr(name, ')'); at != NULL && at > name; at--) {
-        depth += (*at == ')') - (*at == '(');
-        if (depth == 0) {
-            return (size_t)(at - name);
+    size_t after = 0;
+    CAUSE_SEARCH(after, 0, file->symbols.count, file->symbols.items[after].start > address);
+    struct symbol *symbol = after > 0 ? &file->symbols.items[after - 1] : NULL;
+    return symbol != NULL && address - symbol->start < symbol->size ? symbol : NULL;
+}
+
+char *site_function_at(struct site_file *file, uint64_t address)
+{
+    const struct symbol *symbol = symbol_at(file, address - 1);
+    return symbol != NULL ? site_readable_name(symbol->name) : NULL;
+}
+
+/* clang writes no table of addresses for the quick look-up, which then gives none or a wrong one.
+ */
+static Dwarf_Die *find_unit(Dwfl_Module *module, Dwarf_Addr address, Dwarf_Addr *bias)
+{
+    Dwarf_Die *unit = dwfl_module_addrdie(module, address, bias);
+    if (unit != NULL && dwarf_haspc(unit, address - *bias) > 0) {
+        return unit;
+    }
+    unit = dwfl_module_nextcu(module, NULL, bias);
+    while (unit != NULL && dwarf_haspc(unit, address - *bias) <= 0) {
+        unit = dwfl_module_nextcu(module, unit, bias);
+    }
+    return unit;
+}
+
+struct search {
+    Dwarf_Addr address;
+    Dwarf_Die *found;
+};
+
+static int look_at_function(Dwarf_Die *function, void *context)
+{
+    const struct search *search = context;
+    if (dwarf_haspc(function, search->address) <= 0) {
+        return DWARF_CB_OK;
+    }
+    *search->found = *function;
+    return DWARF_CB_ABORT;
+}
+
+static void seek(Dwfl_Module *module, Dwarf_Addr address, struct symbol *symbol)
+{
+    symbol->has_been_sought = true;
+    symbol->unit = find_unit(module, address, &symbol->bias);
+    struct search search = {.address = address - symbol->bias, .found = &symbol->function};
+    if (symbol->unit != NULL) {
+        dwarf_getfuncs(symbol->unit, look_at_function, &search, 0);
+    }
+}
+
+/* Stores the functions that were inlined at the address, the outermost first. Returns how many. */
+static int find_inlined(Dwarf_Die scope, Dwarf_Addr address, Dwarf_Die *inlined)
+{
+    int count = 0;
+    bool has_child = scope.addr != NULL && dwarf_child(&scope, &scope) == 0;
+    while (has_child && count < MOST_INLINED) {
+        if (dwarf_haspc(&scope, address) <= 0) {
+            has_child = dwarf_siblingof(&scope, &scope) == 0;
+            continue;
         }
-    }
-    return strlen(name);
-}
-
-/* The C++ library is loaded only if there is a C++ name to read. */
-static void name_function(const char *symbol, struct site_place *place)
-{
-    char *(*demangle)(const char *, char *, size_t *, int *) = NULL;
-    void *library = strncmp(symbol, "_Z", 2) == 0 ? dlopen("libstdc++.so.6", RTLD_LAZY) : NULL;
-    void *address = library != NULL ? dlsym(library, "__cxa_demangle") : NULL;
-    memcpy(&demangle, &address, sizeof address);
-    char *readable = address != NULL ? demangle(symbol, NULL, NULL, NULL) : NULL;
-    snprintf(place->function, sizeof place->function, "%.*s",
-             (int)(readable != NULL ? length_without_parameters(readable) : strlen(symbol)),
-             readable != NULL ? readable : symbol);
-    free(readable);
-}
-
-/* The line may belong to a function that was inlined, which has no symbol. */
-static void find_inlined_function(Dwarf_Die *unit, Dwarf_Addr address, struct site_place *place)
-{
-    Dwarf_Die *scopes = NULL;
-    const int count = dwarf_getscopes(unit, address, &scopes);
-    for (int i = 0; i < count && dwarf_tag(&scopes[i]) != DW_TAG_subprogram; i++) {
-        if (dwarf_tag(&scopes[i]) == DW_TAG_inlined_subroutine &&
-            dwarf_diename(&scopes[i]) != NULL) {
-            name_function(dwarf_diename(&scopes[i]), place);
-            break;
+        if (dwarf_tag(&scope) == DW_TAG_inlined_subroutine) {
+            inlined[count++] = scope;
         }
+        has_child = dwarf_child(&scope, &scope) == 0;
     }
-    free(scopes);
+    return count;
 }
 
-/* Unit by unit, because clang writes no .debug_aranges for the quicker look-up to use. */
-static void find_line(Dwfl_Module *module, Dwarf_Addr address, struct site_place *place)
+static char *name_of(Dwarf_Die *function)
 {
-    Dwarf_Addr bias = 0;
-    Dwarf_Die *unit = dwfl_module_nextcu(module, NULL, &bias);
-    while (unit != NULL && dwarf_haspc(unit, address - bias) <= 0) {
-        unit = dwfl_module_nextcu(module, unit, &bias);
-    }
-    Dwarf_Line *line = unit != NULL ? dwarf_getsrc_die(unit, address - bias) : NULL;
-    const char *source = line != NULL ? dwarf_linesrc(line, NULL, NULL) : NULL;
-    if (source != NULL) {
-        snprintf(place->file, sizeof place->file, "%s", source);
-        dwarf_lineno(line, &place->line);
-        find_inlined_function(unit, address - bias, place);
+    Dwarf_Attribute attribute;
+    const char *name =
+        dwarf_formstring(dwarf_attr_integrate(function, DW_AT_linkage_name, &attribute));
+    name = name != NULL ? name : dwarf_diename(function);
+    return name != NULL ? site_readable_name(name) : NULL;
+}
+
+static Dwarf_Word number_in(Dwarf_Die *die, unsigned name)
+{
+    Dwarf_Attribute attribute;
+    Dwarf_Word value = 0;
+    return dwarf_formudata(dwarf_attr(die, name, &attribute), &value) == 0 ? value : 0;
+}
+
+static void add_place(profile_place_list *places, char *function, const char *source, double line)
+{
+    struct profile_place *place = record_append(&profile_place_record, &places->any);
+    place->function = function;
+    if (source != NULL && line > 0) {
+        place->file = memory_copy_text(source);
+        place->line = line;
     }
 }
 
-void site_resolve(struct site_resolver *resolver, const char *path, int64_t modified_s,
-                  uint64_t address, struct site_place *place)
+void site_resolve(struct site_file *file, uint64_t address, profile_place_list *places)
 {
-    *place = (struct site_place){.line = 0};
-    const struct file *file = open_file(resolver, path);
-    if (file == NULL || file->module == NULL || file->modified_s != modified_s) {
-        return;
-    }
     /* One back is inside the call itself. */
-    const char *symbol = dwfl_module_addrname(file->module, address - 1);
-    name_function(symbol != NULL ? symbol : "", place);
-    find_line(file->module, address - 1, place);
+    struct symbol nameless = {0};
+    struct symbol *symbol = symbol_at(file, address - 1);
+    symbol = symbol != NULL ? symbol : &nameless;
+    if (!symbol->has_been_sought) {
+        seek(file->module, address - 1, symbol);
+    }
+    Dwarf_Line *row =
+        symbol->unit != NULL ? dwarf_getsrc_die(symbol->unit, address - 1 - symbol->bias) : NULL;
+    const char *source = dwarf_linesrc(row, NULL, NULL);
+    int line = 0;
+    dwarf_lineno(row, &line);
+
+    Dwarf_Die inlined[MOST_INLINED];
+    Dwarf_Files *sources = NULL;
+    size_t source_count = 0;
+    int count = find_inlined(symbol->function, address - 1 - symbol->bias, inlined);
+    if (count > 0) {
+        dwarf_getsrcfiles(symbol->unit, &sources, &source_count);
+    }
+    while (count-- > 0) {
+        add_place(places, name_of(&inlined[count]), source, line);
+        source = dwarf_filesrc(sources, number_in(&inlined[count], DW_AT_call_file), NULL, NULL);
+        line = (int)number_in(&inlined[count], DW_AT_call_line);
+    }
+    char *function = symbol->name != NULL ? site_readable_name(symbol->name) : NULL;
+    if (function == NULL && symbol->function.addr != NULL) {
+        function = name_of(&symbol->function);
+    }
+    add_place(places, function, source, line);
 }
 
 void site_resolver_free(struct site_resolver *resolver)
 {
     for (size_t i = 0; i < resolver->files.capacity; i++) {
-        const struct file *file = resolver->files.slots[i].value;
-        dwfl_end(file != NULL ? file->session : NULL);
+        const struct site_file *file = resolver->files.slots[i].value;
+        if (file != NULL) {
+            dwfl_end(file->session);
+            free(file->symbols.items);
+        }
     }
     opal_map_free(&resolver->files);
 }

@@ -1,13 +1,24 @@
 #include "tools/site/resolve.h"
 
-void site_resolve(struct site_resolver *resolver, const char *path, int64_t modified_s,
-                  uint64_t address, struct site_place *place)
+struct site_file *site_open(struct site_resolver *resolver, const struct profile_frame *frame)
 {
     (void)resolver;
-    (void)path;
-    (void)modified_s;
+    (void)frame;
+    return NULL;
+}
+
+void site_resolve(struct site_file *file, uint64_t address, profile_place_list *places)
+{
+    (void)file;
     (void)address;
-    *place = (struct site_place){.line = 0};
+    (void)places;
+}
+
+char *site_function_at(struct site_file *file, uint64_t address)
+{
+    (void)file;
+    (void)address;
+    return NULL;
 }
 
 void site_resolver_free(struct site_resolver *resolver)

@@ -3,6 +3,7 @@
 . "$srcdir/test/mpi/job/stepped.sh"
 . "$top_srcdir/test/support/applications.sh"
 . "$top_srcdir/test/support/slurm.sh"
+. "$top_srcdir/test/mpi/profile/hung.sh"
 slurm_up || skip_all "$slurm_why"
 check "Slurm has two idle nodes" slurm_is_ready
 slurm_is_ready >/dev/null || finish
@@ -16,6 +17,19 @@ batch() {
     printf '#!/bin/sh\n%s\n' "$1" >job.sh
     launch on_head sh -c 'job=$(sbatch --parsable -N 2 -n 2 -J "my/job" -o job.out -e job.err job.sh) &&
         while test -n "$(squeue -h -j $job)"; do sleep 0.1; done; cat job.out; cat job.err >&2'
+}
+
+# hangs_until RANKS COMMAND...: a job that hangs is explained; then the command ends it, given its id.
+hangs_until() {
+    printf '#!/bin/sh\nsrun --mpi=%s -N 2 -n %s -O nice -n 19 %s profile -o hung.json ./hanging wrong_tag\n' $own "$1" "$wtime" >job.sh
+    shift
+    rm -f hung.*
+    job=$(on_head sbatch --parsable -N 2 -t 10 -o job.out job.sh)
+    comes_to_say hung "$wrong_tag"
+    was_explained=$?
+    on_head "$@$job"
+    on_head sh -c "while test -n \"\$(squeue -h -j $job)\"; do sleep 0.2; done"
+    test $was_explained -eq 0 && comes_to_say hung "$wrong_tag" && grep -q SIGTERM out
 }
 
 for folder in "$libs"/wtime-mpi/*/; do
@@ -44,6 +58,14 @@ for folder in "$libs"/wtime-mpi/*/; do
             holds p.rank0.json ".ranks[0].wall_s < 2.5"'
         launch on_head srun --mpi=$own -N 2 -n 2 "$wtime" bench barrier -i 3 --mpi "$name" --format json
         check "  bench" holds out '.results[0].ranks == 2 and (.ranks | map(.host)) == ["host1", "host2"]'
+        compile_mpi -o hanging "$top_srcdir/test/mpi/profile/hanging.c"
+        if test -n "${WTIME_TEST_SOAK_S:-}"; then
+            check "  a job of 32 ranks that hangs, before and after scancel" hangs_until 32 scancel -Q ""
+            check "  and after its time limit" eval 'hangs_until 32 scontrol update EndTime=now+1 JobId= && grep -q "TIME LIMIT" job.out'
+        else
+            check "  a job that hangs, before and after scancel" hangs_until 4 scancel -Q ""
+            skip "  and after its time limit" "Slurm looks only twice a minute; set WTIME_TEST_SOAK_S"
+        fi
         batch "srun --mpi=$own $wtime profile --quiet -o '%x-%4j.%s-%%.json' ./steps"
         check "  under sbatch, with the file named as sbatch would" is_whole 2 "$(echo my_job-00??.0-%.json)"
     fi

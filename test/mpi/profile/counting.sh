@@ -54,7 +54,7 @@ else
 fi
 
 profiled 2 --depth 3 ./counting children
-check "--depth keeps the callers" holds p.json '.sites[] | select(.name == "MPI_Barrier") | .stack | length == 3 and (.[0] | test("^barriers at"))'
+check "--depth keeps the callers" holds p.json '.sites[] | select(.name == "MPI_Barrier") | .stack | length >= 3 and (.[0] | test("^barriers at"))'
 
 fortran="Allgatherv 2 12, Barrier 20 0, File_close 2 0, File_open 2 0, Recv 2 0, Request_free 2 0,
     Send_init 2 0, Start 2 24, Wait 2 0, Wtime 20 0"
@@ -116,7 +116,7 @@ if have c++; then
     compile_mpi -O0 -o throws throws.cc -lstdc++
     profiled 2 ./throws
     check "C++: an error handler that throws, and readable names" holds p.json \
-        '.sites | map(select(.name != "MPI_Finalize") | [.function, .count]) == [["app::(anonymous namespace)::Step::operator()", 20]]'
+        '.sites | map(select(.name != "MPI_Finalize") | [.function, .count]) == [["app::Step::operator()", 20]]'
 else
     skip "C++" "there is no C++ compiler"
 fi

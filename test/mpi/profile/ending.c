@@ -1,7 +1,11 @@
 /* Jobs that end badly, or that the profiler sees only part of. */
+#include <errno.h>
+#include <fcntl.h>
 #include <locale.h>
+#include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <sys/epoll.h>
 #include <unistd.h>
 
 #include "opal/wtime.h"
@@ -58,13 +62,60 @@ static void aborts_in_handler(void)
 static void exits(void)
 {
     barriers();
-    exit(3);
+    wtime_region_begin("open");
+    exit(3); /* exit */
 }
 
 static void crashes(void)
 {
     wait_on_rank_0();
     raise(SIGSEGV);
+}
+
+static int last_signal;
+
+static void is_signalled(void)
+{
+    barriers();
+    raise(last_signal);
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion) */
+static __attribute__((noinline)) int descend(volatile const char *above)
+{
+    volatile char here[256] = {(char)(*above + 1)};
+    return handled == 0 ? descend(here) + here[1] : 0;
+}
+
+static void overflows(void)
+{
+    barriers();
+    descend("");
+}
+
+/* Past the first saving, in calls that any signal would interrupt; and with a descriptor that must
+ * get its old number back. */
+static void is_undisturbed(void)
+{
+    const int events = epoll_create1(0);
+    const int number = open("/dev/null", O_RDONLY);
+    const int64_t end_ns = work_clock_ns(CLOCK_MONOTONIC) + 1300000000;
+    int interruptions = 0;
+    int renumberings = 0;
+    while (work_clock_ns(CLOCK_MONOTONIC) < end_ns) {
+        struct epoll_event event;
+        work_burn_ns(1000000);
+        interruptions += epoll_wait(events, &event, 1, 2) < 0 && errno == EINTR;
+        interruptions += poll(NULL, 0, 2) < 0 && errno == EINTR;
+        interruptions += nanosleep(&(struct timespec){.tv_nsec = 2000000}, NULL) < 0;
+        for (int i = 0; i < 200; i++) {
+            close(number);
+            renumberings += open("/dev/null", O_RDONLY) != number;
+        }
+        MPI_Barrier(MPI_COMM_SELF);
+    }
+    ranks_check(interruptions == 0, "no system call is interrupted");
+    ranks_check(renumberings == 0, "no descriptor is taken from it");
 }
 
 static void is_terminated(void)
@@ -126,9 +177,14 @@ static void regions(void)
 int main(int argc, char **argv)
 {
     static const struct scenario scenarios[] = {
-        SCENARIO(barriers), SCENARIO(aborts),  SCENARIO(aborts_in_handler),
-        SCENARIO(exits),    SCENARIO(crashes), SCENARIO(is_terminated),
-        SCENARIO(survives), SCENARIO(spawns),  SCENARIO(regions)};
+        SCENARIO(barriers),     SCENARIO(aborts),    SCENARIO(aborts_in_handler),
+        SCENARIO(exits),        SCENARIO(crashes),   SCENARIO(is_terminated),
+        SCENARIO(survives),     SCENARIO(spawns),    SCENARIO(regions),
+        SCENARIO(is_signalled), SCENARIO(overflows), SCENARIO(is_undisturbed)};
+    last_signal = argc > 2 ? (int)strtol(argv[2], NULL, 10) : 0;
+    if (argc > 1 && strcmp(argv[1], "exits") == 0) {
+        wtime_region_begin("before MPI");
+    }
     program = argv[0];
     if (argc > 1 && strcmp(argv[1], "survives") == 0) {
         const struct sigaction action = {.sa_handler = handle};

@@ -5,12 +5,6 @@ link="-L$libs -Wl,-rpath,$libs -lwtime"
 compile_mpi -o ending "$here/ending.c" $link
 export OMPI_MCA_odls_base_sigkill_timeout=1
 
-# reports PATTERN...: about the files that the ranks left.
-reports() {
-    run "$wtime" report p.rank*.json || return
-    for pattern; do grep -q -E "$pattern" out || return; done
-}
-
 profiled 2 ./ending aborts
 check "MPI_Abort keeps its status" test $status -eq 7
 check "  and the report says who called it, and where" \
@@ -23,7 +17,7 @@ check "  a rank's file is a profile in its own right" holds p.rank1.json '
 
 profiled 2 ./ending is_terminated
 check "SIGTERM still ends the job" test $status -ne 0 -a $status -ne 124
-check "  and the stuck rank is shown in its call" reports "0 +SIGTERM +MPI_Recv .*wait_on_rank_0 at ending.c"
+check "  and the stuck rank is shown in its call" reports "^the job did not finish: it was ended by SIGTERM" "0 +SIGTERM +MPI_Recv .*wait_on_rank_0 at ending.c"
 check "  which counts as time in MPI" holds p.rank0.json '.ranks[0] | .mpi_s >= .in_call_s and .in_call_s > 0'
 rm -f p.rank1.json
 check "  a rank that left nothing is named" reports "Missing ranks.*: 1\."
@@ -34,13 +28,39 @@ check "a crash is the finding, with the program's own frame" \
     reports "rank 1 was ended by SIG(SEGV|ABRT) outside MPI" "crashes at ending.c"
 check "  files of different runs are not merged" refuses 1 "different runs" "$wtime" report earlier.json p.rank1.json
 touch -d yesterday ending
-check "  a program that has changed since gives no lines" eval 'reports "ending\+0x" && ! grep -q ending.c out'
+check "  a program that has only been touched since keeps its lines" reports "crashes at ending.c"
+compile_mpi -O2 -o ending "$here/ending.c" $link
+check "  one that has been rebuilt gives none" eval 'reports "ending\+0x" && ! grep -q ending.c out'
+compile_mpi -o ending "$here/ending.c" $link
+
+for signal in USR1 USR2 ALRM PIPE XFSZ RTMIN+2; do
+    number=$(seq 64 | while read -r n; do test "$(kill -l "$n" 2>/dev/null)" != $signal || echo "$n"; done)
+    profiled 1 ./ending is_signalled "$number"
+    check "SIG$signal still ends the rank, which leaves a file" \
+        eval 'test $status -ne 0 && holds p.rank0.json ".ranks[0].ended == \"SIG$signal\""'
+done
+profiled 1 ./ending overflows
+check "so does the overflow of its stack" reports "rank 0 was ended by SIG(SEGV|ABRT) outside MPI, in descend at ending.c" "MPI_Barrier +10 "
 
 profiled 1 ./ending aborts_in_handler
 check "MPI_Abort from an error handler, while paused" reports "rank 0 was ended by MPI_Abort inside MPI_Send"
 
-profiled 1 ./ending exits
+profiled 1 --timeline t.json ./ending exits
+check "one line says where to look" grep -q "exit came before MPI_Finalize; each rank's timeline is in .*t.rank0.json; .*wtime report .*/p.json$" err
 check "an exit without MPI_Finalize" eval 'test $status -ne 0 && reports "rank 0 was ended by exit" "MPI_Barrier +10 "'
+check "  has its place in the program" shows "ended by exit outside MPI, in exits at $(line_of ending.c exit)$"
+check "  and a timeline of what there was, from 0, with the regions that were open" eval '
+    holds t.rank0.json "[.traceEvents[] | select(.ph == \"X\")] | all(.ts >= 0) and
+        map(.name) == [range(10) | \"MPI_Barrier\"] + [\"open\", \"before MPI\"]"'
+
+compile_mpi -shared -fPIC -o liblate.so "$here/late_end.c"
+echo 'void start_library(void); int main(void) { start_library(); }' >late.c
+compile -o late late.c ./liblate.so
+profiled 2 ./late
+check "MPI_Finalize in a library's destructor: the whole profile, and no alarm" \
+    eval 'calls_are "Barrier 2 0" && test "$(echo p.*json)" = p.json && ! grep "came before" err'
+
+adopt "while it is sampled and saved" mpi 1 "$wtime" profile -o p.json ./ending is_undisturbed
 
 rm -f p.*json
 adopt "a program that handles SIGTERM" mpi 2 "$wtime" profile -o p.json ./ending survives
@@ -53,6 +73,9 @@ END
 compile_mpi -o hidden "$here/ending.c" init.c $link
 profiled 2 ./hidden barriers
 check "a tool in the program hides MPI_Init: a line, and files that merge" eval 'grep -q "MPI_Init was not seen" err && reports "^2 ranks" "MPI_Barrier +20 "'
+mv p.rank0.json earlier.json
+profiled 2 ./hidden barriers
+check "  but not with those of another launch" refuses 1 "different runs" "$wtime" report earlier.json p.rank1.json
 
 if is_open_mpi; then
     rm -f p.*json

@@ -17,3 +17,18 @@ calls_are() {
     echo "got $got"
     test "$got" = "$(echo $1)"
 }
+
+# line_of FILE WORD: "FILE:LINE", of the line whose comment is that word.
+line_of() {
+    echo "$1:$(grep -n -E "(/\\*|#) $2( \\*/)?\$" "$here/$1" | cut -d : -f 1)"
+}
+
+# shows PATTERN...: each is in what the last `run` printed.
+shows() {
+    for pattern; do grep -q -E -e "$pattern" out || return; done
+}
+
+# reports PATTERN...: about p.json, or the files that its ranks have left.
+reports() {
+    run "$wtime" report p.json && shows "$@"
+}

@@ -12,6 +12,12 @@ if have_lammps; then
         traced mpi $ranks ./with_tracer $profile lmp -in in.slab -log none
         check "LAMMPS on $ranks ranks, with the atoms at one end of the box" is_true '.blamed_rank == 0'
     done
+    why=$(jq -r '.ranks[0].unsampled // empty' p.json)
+    if test -z "$why"; then
+        check "  and the function that costs the time" holds p.json '.blamed_function == "LAMMPS_NS::PairLJCut::compute"'
+    else
+        skip "  and the function that costs the time" "$why"
+    fi
 else
     skip "LAMMPS" "lammps and lammps-examples are not installed"
 fi

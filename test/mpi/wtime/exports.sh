@@ -27,7 +27,7 @@ check "libwtime cannot sleep, start a thread or exit" test ! -s out
 
 for library in libwtime_mpi libwtime_run libwtime_global libwtime_profile; do
     if test -f "$libs/$library.so"; then
-        exports $library | grep -v -E '^(wtime_|MPI_[A-Z][a-z]|mpi_.*_$|PMPI_Wtime$|execv|posix_spawn|system$|popen$|sigaction$|(__sysv_)?signal$)' >out
+        exports $library | grep -v -E '^(wtime_|MPI_[A-Z][a-z]|mpi_.*_$|PMPI_Wtime$|execv|posix_spawn|system$|popen$|dlclose$|sigaction$|(__sysv_)?signal$)' >out
         check "$library exports only wtime's and MPI's names, and the ways to start a program" test ! -s out
     fi
 done

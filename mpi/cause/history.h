@@ -1,0 +1,16 @@
+/* The step of the analysis that keeps what each rank did when, and where it was outside MPI. */
+#ifndef MPI_CAUSE_HISTORY_H
+#define MPI_CAUSE_HISTORY_H
+
+#include "mpi/cause/work.h"
+
+/* Starts the rank's history as if it had never been in MPI. */
+void cause_begin_history(struct cause_work *work, struct cause_rank *rank);
+
+/* Null for a thread other than the first, and without memory. */
+struct cause_sight *cause_sight_of(const struct cause_rank *rank, uint32_t thread, size_t instant);
+
+/* Adds up the stretches, and thins the history. */
+void cause_end_history(struct cause_work *work, struct cause_rank *rank);
+
+#endif

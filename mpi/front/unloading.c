@@ -1,0 +1,32 @@
+/* Once an object has been unloaded, another may come to have its addresses. The profiler is told,
+ * so that it does not take the one's code for the other's. */
+#include <dlfcn.h>
+
+#include "mpi/front/bind.h"
+
+static void review(void)
+{
+    const struct front_part *part = front_loaded_part;
+    if (part != NULL && part->review_objects != NULL) {
+        part->review_objects();
+    }
+}
+
+static __typeof__(dlclose) *next_dlclose;
+
+/* At the start, because a look-up clears the message that dlerror is keeping for the program. */
+static OPAL_CONSTRUCTOR void find_next(void)
+{
+    if (next_dlclose == NULL) {
+        next_dlclose = (__typeof__(dlclose) *)opal_symbol_find(OPAL_SYMBOL_NEXT, "dlclose", NULL);
+    }
+}
+
+OPAL_EXPORT int dlclose(void *handle)
+{
+    find_next();
+    review();
+    const int status = next_dlclose(handle);
+    review();
+    return status;
+}

@@ -1,0 +1,10 @@
+/* Samples of the lead thread while it does not run, which another thread takes. */
+#ifndef MPI_PROFILE_BLOCKED_H
+#define MPI_PROFILE_BLOCKED_H
+
+#include <stdint.h>
+
+/* If the lead thread is outside MPI, and asleep or blocked, adds a sample of that weight. */
+void blocked_look(int64_t weight_ns);
+
+#endif

@@ -1,0 +1,18 @@
+/* Frames in a rank's figures. All of it is safe in signal handlers. */
+#ifndef MPI_PROFILE_FRAMES_H
+#define MPI_PROFILE_FRAMES_H
+
+#include "opal/site/modules.h"
+#include "opal/text/writer.h"
+
+/* A list of objects, each of which names its file. */
+void frames_put(struct opal_writer *out, const char *key, const struct opal_frame *frames,
+                int count);
+
+/* Two numbers in a list: the module's id, and the address. */
+void frames_put_short(struct opal_writer *out, struct opal_frame frame);
+
+/* The modules that short frames have named. */
+void frames_put_modules(struct opal_writer *out);
+
+#endif

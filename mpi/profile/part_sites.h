@@ -1,0 +1,26 @@
+/* The calls, the sites and their callers in a rank's figures. Safe in signal handlers. */
+#ifndef MPI_PROFILE_PART_SITES_H
+#define MPI_PROFILE_PART_SITES_H
+
+#include "mpi/cause/list.h"
+#include "mpi/profile/sites.h"
+#include "opal/text/writer.h"
+
+struct part_figures {
+    int64_t count;
+    int64_t bytes;
+    int64_t time_ns;
+    int64_t wait_ns;
+    int64_t undecided_ns;
+};
+
+/* Returns the sum of their times. */
+struct part_figures part_put_calls(struct opal_writer *out);
+
+void part_put_sites(struct opal_writer *out);
+
+/* Of a list of struct cause_share, those of one site: as pairs of rank and seconds. */
+void part_put_shares(struct opal_writer *out, const char *key, const struct cause_list *list,
+                     uint32_t site);
+
+#endif

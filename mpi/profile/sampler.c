@@ -1,0 +1,200 @@
+#include "mpi/profile/sampler.h"
+
+#include <errno.h>
+#include <linux/perf_event.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "mpi/profile/lead.h"
+#include "mpi/profile/process.h"
+#include "mpi/profile/stacks.h"
+#include "mpi/profile/thread.h"
+
+enum {
+    /* Of the thread's time on a core. No round number, which a program could keep step with. */
+    PERIOD_NS = 3907211,
+    STACK_BYTES = 2048,
+    RING_BYTES = 128 << 10, /* a fifth of a second */
+    REGISTERS = __builtin_popcountll(OPAL_PERF_REGISTERS),
+};
+
+/* As perf_event_open(2) lays it out. */
+struct sample {
+    struct perf_event_header header;
+    uint64_t time_ns;
+    uint64_t abi;
+    uint64_t registers[REGISTERS];
+    uint64_t stack_room;
+    unsigned char stack[STACK_BYTES];
+    uint64_t stack_size;
+};
+
+static const struct sampler_ring no_ring;
+static struct perf_event_mmap_page *_Atomic page;
+static size_t page_size;
+static int error;
+
+static struct sampler_ring *ring_of(struct perf_event_mmap_page *control)
+{
+    _Static_assert(offsetof(struct perf_event_mmap_page, data_tail) ==
+                       offsetof(struct perf_event_mmap_page, data_head) + sizeof(uint64_t),
+                   "the two lie as in struct sampler_ring");
+    return (struct sampler_ring *)&control->data_head;
+}
+
+/* The time of day is the one clock that a time namespace leaves as the kernel has it. */
+static int open_event(bool is_without_kernel)
+{
+    struct perf_event_attr event = {.size = sizeof event,
+                                    .type = PERF_TYPE_SOFTWARE,
+                                    .config = PERF_COUNT_SW_TASK_CLOCK,
+                                    .sample_period = PERIOD_NS,
+                                    .sample_type = PERF_SAMPLE_TIME | PERF_SAMPLE_REGS_USER |
+                                                   PERF_SAMPLE_STACK_USER,
+                                    .sample_regs_user = OPAL_PERF_REGISTERS,
+                                    .sample_stack_user = STACK_BYTES,
+                                    .exclude_kernel = is_without_kernel,
+                                    .exclude_hv = true,
+                                    .use_clockid = true,
+                                    .clockid = CLOCK_REALTIME};
+    return (int)syscall(SYS_perf_event_open, &event, 0, -1, -1, PERF_FLAG_FD_CLOEXEC);
+}
+
+static void lend_ring(void)
+{
+    if (profile_own_thread != NULL) {
+        profile_own_thread->ring = sampler_own_ring();
+    }
+}
+
+/* The mapping keeps the event alive, so the program finds no descriptor of ours. */
+void sampler_begin(void)
+{
+    if (!lead_is_this_thread || page != NULL) {
+        return;
+    }
+    page_size = (size_t)getpagesize();
+    int file = open_event(false);
+    /* Most systems let users sample only their own code, and not their system calls. */
+    file = file >= 0 ? file : open_event(true);
+    void *mapping =
+        file >= 0 ? mmap(NULL, page_size + RING_BYTES, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0)
+                  : MAP_FAILED;
+    error = file >= 0 ? 0 : errno;
+    if (file >= 0) {
+        error = mapping != MAP_FAILED ? 0 : ENOMEM;
+        close(file);
+    }
+    page = mapping != MAP_FAILED ? mapping : NULL;
+    lend_ring();
+}
+
+/* Only the lead thread may unmap what it looks at without a lock. */
+void sampler_end(void)
+{
+    if (lead_is_this_thread && page != NULL) {
+        stacks_lock();
+        void *mapping = atomic_exchange(&page, NULL);
+        lend_ring();
+        munmap(mapping, page_size + RING_BYTES);
+        stacks_unlock();
+    }
+}
+
+void sampler_forget(void)
+{
+    page = NULL;
+    lend_ring();
+}
+
+const char *sampler_complaint(void)
+{
+    switch (error) {
+    case 0:
+        return NULL;
+    case EACCES:
+    case EPERM:
+        return "the system forbids perf_event_open. 'sysctl kernel.perf_event_paranoid=2' allows "
+               "it; "
+               "a container also needs CAP_PERFMON";
+    case ENOMEM:
+        return "the samples need 132 KiB of locked memory a rank. Raise "
+               "kernel.perf_event_mlock_kb, "
+               "or ulimit -l";
+    default:
+        return "perf_event_open does not work here. It needs a kernel with CONFIG_PERF_EVENTS";
+    }
+}
+
+const struct sampler_ring *sampler_own_ring(void)
+{
+    struct perf_event_mmap_page *control = page;
+    return lead_is_this_thread && control != NULL ? ring_of(control) : &no_ring;
+}
+
+static void copy_from_ring(void *to, uint64_t position, size_t size)
+{
+    const unsigned char *bytes = (const unsigned char *)page + page_size;
+    const size_t start = position % RING_BYTES;
+    const size_t first_size = OPAL_MIN(size, RING_BYTES - start);
+    memcpy(to, bytes + start, first_size);
+    memcpy((unsigned char *)to + first_size, bytes, size - first_size);
+}
+
+static void take(const struct sample *sample, int64_t at_ns, uint32_t region)
+{
+    struct opal_walk walk = {.registers = OPAL_REGISTERS_OF_PERF(sample->registers),
+                             .bytes = sample->stack,
+                             .size = OPAL_MIN(sample->stack_size, sizeof sample->stack)};
+    walk.origin = walk.registers.stack;
+    walk.registers.code++;
+    stacks_add(STACK_RUNNING, walk, at_ns, region, PERIOD_NS);
+}
+
+/* The head is read before the thread's call is: a sample of a later call is left for later. */
+static void drain(const struct opal_region *region, int64_t started_ns)
+{
+    static struct sample sample;
+    struct sampler_ring *ring = ring_of(page);
+    const uint64_t head = atomic_load(&ring->head);
+    const struct profile_thread *thread = profile_lead.thread;
+    const int64_t call_ns = thread != NULL && atomic_load(&thread->inside) != NULL
+                                ? atomic_load(&thread->inside_since_ns)
+                                : INT64_MAX;
+    struct timespec day;
+    clock_gettime(CLOCK_REALTIME, &day);
+    const int64_t shift_ns = (int64_t)wtime_ns() - (day.tv_sec * OPAL_NS_PER_S + day.tv_nsec);
+    for (uint64_t tail = OPAL_LOAD(ring->tail); tail < head; tail += sample.header.size) {
+        copy_from_ring(&sample, tail, offsetof(struct sample, abi));
+        const int64_t at_ns = (int64_t)(sample.time_ns + (uint64_t)shift_ns);
+        if (sample.header.size == 0) {
+            break;
+        }
+        if (sample.header.type == PERF_RECORD_SAMPLE && sample.header.size == sizeof sample &&
+            at_ns < call_ns && profile_is_recording()) {
+            copy_from_ring(&sample, tail, sizeof sample);
+            take(&sample, at_ns, lead_region_at(region, started_ns, at_ns));
+        }
+    }
+    atomic_store(&ring->tail, head);
+}
+
+OPAL_COLD void sampler_drain_leaving(const struct opal_region *region, int64_t started_ns)
+{
+    const int saved_errno = errno;
+    stacks_lock();
+    if (page != NULL) {
+        drain(region, started_ns);
+    }
+    stacks_unlock();
+    errno = saved_errno;
+}
+
+OPAL_COLD void sampler_drain(void)
+{
+    const struct opal_region *region =
+        profile_lead.regions != NULL ? profile_lead.regions->current : NULL;
+    sampler_drain_leaving(region, region != NULL ? lead_start_of(region) : 0);
+}

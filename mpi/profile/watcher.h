@@ -1,0 +1,16 @@
+/* A thread of the profiler's own, which works while the program's threads cannot: it takes their
+ * samples in, notices a stall, and saves the rank's figures. It calls no MPI, and takes no signal.
+ */
+#ifndef MPI_PROFILE_WATCHER_H
+#define MPI_PROFILE_WATCHER_H
+
+#include <stdbool.h>
+
+/* Each may be called again after the other. */
+void watcher_start(void);
+void watcher_stop(void);
+
+/* Whether the rank has lately done little but poll in vain. */
+bool watcher_sees_polling(void);
+
+#endif

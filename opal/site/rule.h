@@ -1,0 +1,26 @@
+/* How to get from a function to its caller, by the tables that compilers leave for exceptions.
+ *
+ * A rank may load no library for this, and the compiler's own unwinder walks only the stack that it
+ * runs on, at microseconds a time. So the plain cases of DWARF's call frame information are read
+ * here. Anything else ends the walk. */
+#ifndef OPAL_SITE_RULE_H
+#define OPAL_SITE_RULE_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* A function's "base" is the stack pointer as it was before the call. */
+struct opal_rule {
+    uintptr_t function; /* where it starts; 0 if that is unknown */
+    int32_t base_offset;
+    int32_t return_offset; /* from the base; 0 if the address is still in its register */
+    int32_t frame_offset;  /* likewise, of the caller's frame pointer */
+    bool is_from_frame;    /* the base is an offset from the frame pointer, not the stack pointer */
+    bool is_known;
+    bool is_outermost; /* the tables say that it has no caller */
+};
+
+/* For the instruction at this address, which need not be loaded any more. */
+struct opal_rule opal_rule_at(uintptr_t address);
+
+#endif

@@ -1,0 +1,89 @@
+#!/bin/sh
+# Jobs that hang are explained while they do, and jobs that are killed outright still have a finding.
+. "$srcdir/test/mpi/profile/profiled.sh"
+. "$here/hung.sh"
+export OMPI_MCA_mpi_yield_when_idle=1
+
+# start NAME RANKS [OPTION...]: gently, since ranks that wait keep their cores busy.
+start() {
+    scenario=$1 ranks=$2
+    shift 2
+    mpi $ranks nice -n 19 "$wtime" profile -o $scenario.json "$@" ./hanging $scenario >$scenario.log 2>&1 </dev/null &
+}
+
+# kill_outright [NAME]
+kill_outright() {
+    for pids in ${1:-*}.pids; do
+        test ! -f "$pids" || kill -KILL $(cat "$pids") 2>/dev/null
+        rm -f "$pids"
+    done
+}
+at_exit=kill_outright
+
+for folder in "$libs"/wtime-mpi/*/; do
+    use_part "$folder"
+    name=$(basename "$folder")
+    compile_mpi -o hanging "$here/hanging.c"
+    rm -f ./*.json
+    start wrong_tag 32
+    check "$name: 32 ranks, of which one asks for the wrong tag" comes_to_say wrong_tag "$wrong_tag"
+    check "  the odd rank comes first, and the others are one group" eval '
+        grep -A 3 "^Where the ranks were" out | tail -n 2 | tr -s " " | cut -d " " -f 1-3 | tr "\n" " " |
+            grep -E "^2 MPI_Recv [0-9.]+ 0-1, 3-31 MPI_Allreduce $"'
+    check "  the time that it has hung is waiting, at its site" \
+        shows "^MPI_Recv +0 +([0-9.]+ s) +\1 .* $(line_of hanging.c 'wrong tag') "
+    kill_outright
+    wait
+    check "  and so it stays when it has been killed" comes_to_say wrong_tag "$wrong_tag"
+done
+run "$wtime" report wrong_tag.json --section ends --format csv
+check "each rank's peer, tag and communicator" eval 'test "$(wc -l <out)" -eq 33 && sed -n 2p out | grep -q "^2,.*,1,8,MPI_COMM_WORLD"'
+rm wrong_tag.rank2.json
+check "a rank that has left nothing is named, and nothing is said to be stuck" \
+    comes_to_say wrong_tag "^the job is still running.*: rank 2 has left no figures; rank [0-9]+ waits in MPI_Allreduce"
+
+. "$top_builddir/test/settings.sh"
+compile_mpi -o hanging "$here/hanging.c"
+cp "$top_srcdir/test/samples/profile.json" skipping.json
+touch -d yesterday skipping.json
+sed -i 's/"date": "[0-9]*/"date": "2000/' skipping.json
+start skipping 3
+start mismatch 3
+start two_roots 2
+start ring 3
+check "a rank that never came" comes_to_say skipping \
+    "^the job is stuck: rank 2 never came, and has gone on to MPI_Finalize.*; rank 1 waits in MPI_Allreduce at $(line_of hanging.c sum) for rank 2 on workers$"
+check "  though an earlier run has left a profile of that name" grep -q "skipping.json is from an earlier run" err
+check "a mismatched collective" comes_to_say mismatch \
+    "^the job is stuck in a mismatched collective on MPI_COMM_WORLD: rank 1 called MPI_Barrier at $(line_of hanging.c mismatch), but rank 0 and 1 other called MPI_Gather"
+check "  also by its root" comes_to_say two_roots "mismatched collective.*: rank 1 called MPI_Bcast .* with root 0, but rank 0 called MPI_Bcast .* with root 1$"
+check "a cycle of requests, of which others are done" comes_to_say ring \
+    "^the job is stuck in a cycle of 3 ranks: rank 0 waits in MPI_Waitall .* from rank 1 with tag 2 on (communicator [0-9a-f]{4} of 3 ranks); rank 1 .* from rank 2 with tag 2 on \1; rank 2 .* from rank 0 "
+kill_outright
+wait
+
+start anybody 2
+start polling 2
+start healthy 3
+start endless 3 --timeline t.json
+check "receives from anybody" comes_to_say anybody "^the job is stuck: rank 0 waits in MPI_Recv .* from any rank with any tag on MPI_COMM_WORLD"
+kill_outright anybody
+check "loops of polls" comes_to_say polling \
+    "^unless a loop of polls gives up, the job is stuck in a cycle of 2 ranks: rank 0 polls in MPI_Test .* its message to rank 1 with tag 5 "
+kill_outright polling
+check "a long computation is named, and is not called stuck" eval 'comes_to_say healthy \
+    "^the job is still running.*: rank 2 has been outside MPI for .* asleep in .*; rank 0 waits in MPI_Waitall .* from rank 2 " &&
+    shows long_computation && ! shows stuck'
+touch go
+for _ in $(seq 400); do test -f healthy.json || sleep 0.1; done
+rm healthy.pids
+comes_to_say endless "^the job is still running"
+kill_outright endless
+wait
+check "  and when it finishes, it leaves one file" eval 'holds healthy.json .complete && test "$(echo healthy*json*)" = healthy.json'
+check "a job that is killed outright still has its slow rank" \
+    comes_to_say endless "^the job is still running, or was killed outright. In its first [0-9.]+ s, rank 1 is slow.* asleep in .* between two calls of MPI_Allreduce"
+check "  and its timeline" holds t.rank0.json '(.complete | not) and ([.traceEvents[] | select(.ph == "X")] | length > 9 and all(.ts >= 0))'
+check "  what MPI_Pcontrol(2) saved stays as it was, and names that rank too" eval 'run "$wtime" report endless.rank*.json &&
+    shows "^rank 1 is slow" "^MPI_Allreduce +27 "'
+finish

@@ -1,0 +1,14 @@
+# Sourced by the tests of jobs that hang, after tap.sh.
+
+# comes_to_say NAME PATTERN: the first line of the report on NAME.json does, sooner or later.
+comes_to_say() {
+    for _ in $(seq 400); do
+        run "$wtime" report "$1.json" && head -n 1 out | grep -q -E -e "$2" && return
+        sleep 0.25
+    done
+    return 1
+}
+
+# The finding of hanging.c's wrong_tag.
+wrong_tag="^the job is stuck in a cycle of 2 ranks: rank 2 waits in MPI_Recv at hanging.c:[0-9]+ for a message from rank 1 with tag 8 on MPI_COMM_WORLD; \
+rank 1 waits in MPI_Allreduce at hanging.c:[0-9]+ .*for rank 2 on MPI_COMM_WORLD. Rank 1 has sent rank 2 a message with tag 7, which it has not received$"

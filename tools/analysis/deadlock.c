@@ -1,0 +1,119 @@
+#include "tools/analysis/deadlock.h"
+
+#include <stdlib.h>
+
+#include "mpi/cause/list.h"
+
+/* The nodes are the ranks, then the teams, and then these two. */
+enum {
+    ANY_RANK,
+    UNKNOWN,
+    EXTRA_NODES,
+};
+
+struct edge {
+    size_t awaited;
+    size_t waiting;
+};
+
+struct graph {
+    const struct partners *partners;
+    size_t ranks;
+    size_t extra; /* the first of those two */
+    LIST_OF(struct edge) edges;
+};
+
+static void add_edge(struct graph *graph, size_t waiting, size_t awaited)
+{
+    *LIST_ADD(graph->edges) = (struct edge){.awaited = awaited, .waiting = waiting};
+}
+
+static size_t node_of(const struct graph *graph, const struct profile_rank *rank)
+{
+    return rank != NULL ? (size_t)(rank - graph->partners->lookup.profile->ranks.items)
+                        : graph->extra + UNKNOWN;
+}
+
+static void add_rank(struct graph *graph, const struct profile_rank *rank)
+{
+    const struct partners *partners = graph->partners;
+    const size_t own = node_of(graph, rank);
+    bool lacks_partner = false;
+    LIST_EACH (await, rank->awaits) {
+        const struct partners_team *team = partners_team_of(partners, await);
+        const enum partner_state state = partners_state(partners, rank, await);
+        lacks_partner |= state == PARTNER_IS_MISSING;
+        if (team != NULL) {
+            /* Members that are not known, or have begun it, may be any rank. */
+            const bool knows_all = (double)team->members.count >= await->members;
+            add_edge(graph, own, graph->ranks + team->index);
+            if (!knows_all || state == PARTNER_HAS_BEGUN) {
+                add_edge(graph, own, graph->extra + ANY_RANK);
+            }
+        } else if (await_is(await, "receive") && isnan(await->peer)) {
+            add_edge(graph, own, graph->extra + ANY_RANK);
+        } else {
+            add_edge(graph, own, node_of(graph, lookup_rank(&partners->lookup, await->peer)));
+        }
+    }
+    if (!lacks_partner || rank->in_call == NULL || !(rank->in_call_s >= PARTNERS_STILL_S) ||
+        rank->has_free_thread == FLAG_YES) {
+        add_edge(graph, own, graph->extra + UNKNOWN);
+    }
+    add_edge(graph, graph->extra + ANY_RANK, own);
+}
+
+static void add_teams(struct graph *graph)
+{
+    const struct opal_map *teams = &graph->partners->teams;
+    for (size_t i = 0; i < teams->capacity; i++) {
+        const struct partners_team *team = teams->slots[i].value;
+        for (size_t j = 0; team != NULL && j < team->members.count; j++) {
+            const struct profile_rank *member = team->members.items[j];
+            if (partners_count(graph->partners, member, (double)teams->slots[i].second) <
+                team->most_awaited) {
+                add_edge(graph, graph->ranks + team->index, node_of(graph, member));
+            }
+        }
+    }
+}
+
+static int by_awaited(const void *left, const void *right)
+{
+    CAUSE_ORDER_BY(((const struct edge *)left)->awaited, ((const struct edge *)right)->awaited)
+    return 0;
+}
+
+bool *deadlock_find(const struct partners *partners)
+{
+    const struct profile *profile = partners->lookup.profile;
+    struct graph graph = {.partners = partners,
+                          .ranks = profile->ranks.count,
+                          .extra = profile->ranks.count + partners->teams.count};
+    const size_t nodes = graph.extra + EXTRA_NODES;
+    LIST_EACH (rank, profile->ranks) {
+        add_rank(&graph, rank);
+    }
+    add_teams(&graph);
+    if ((double)profile->ranks.count < profile->size) {
+        add_edge(&graph, graph.extra + ANY_RANK, graph.extra + UNKNOWN);
+    }
+    LIST_SORT(graph.edges, by_awaited);
+
+    bool *is_stuck = memset(memory_allocate(nodes, sizeof *is_stuck), true, nodes);
+    size_t *freed = memory_allocate(nodes, sizeof *freed);
+    size_t count = 0;
+    is_stuck[freed[count++] = graph.extra + UNKNOWN] = false;
+    for (size_t next = 0; next < count; next++) {
+        size_t i = 0;
+        CAUSE_SEARCH(i, 0, graph.edges.count, graph.edges.items[i].awaited >= freed[next]);
+        for (; i < graph.edges.count && graph.edges.items[i].awaited == freed[next]; i++) {
+            if (is_stuck[graph.edges.items[i].waiting]) {
+                is_stuck[freed[count++] = graph.edges.items[i].waiting] = false;
+            }
+        }
+    }
+    free(freed);
+    free(graph.edges.items);
+    return is_stuck;
+}

@@ -1,0 +1,10 @@
+/* The finding of a job that has not finished. */
+#ifndef TOOLS_ANALYSIS_FINDING_ENDING_H
+#define TOOLS_ANALYSIS_FINDING_ENDING_H
+
+#include "tools/analysis/finding.h"
+
+/* False if it has, or if its ranks saved their figures only because they were asked to. */
+bool finding_in_ending(const struct profile *profile, struct finding *finding);
+
+#endif

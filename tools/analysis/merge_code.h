@@ -1,0 +1,10 @@
+/* The step of a merge that takes in what a rank did when, and its samples. */
+#ifndef TOOLS_ANALYSIS_MERGE_CODE_H
+#define TOOLS_ANALYSIS_MERGE_CODE_H
+
+#include "tools/analysis/merging.h"
+
+/* The rank is a copy of the part's. Its lists are put in terms of the whole. */
+void merge_code(struct merging *merging, struct profile_rank *rank);
+
+#endif
