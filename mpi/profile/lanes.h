@@ -33,8 +33,7 @@ struct profile_page *profile_lanes_open(int peer, uint32_t class);
 void profile_lanes_note_post(struct cause_lane *lane, int64_t at_ns, uint32_t thread);
 
 /* Null if the peer is none of the job's ranks, and without memory. */
-OPAL_INLINE struct cause_lane *profile_lane_to(int peer, uint32_t class,
-                                               enum cause_direction direction)
+OPAL_INLINE struct profile_page *profile_page_of(int peer, uint32_t class)
 {
     if (OPAL_UNLIKELY((unsigned)peer >= profile_pair_count)) {
         return NULL;
@@ -42,7 +41,14 @@ OPAL_INLINE struct cause_lane *profile_lane_to(int peer, uint32_t class,
     const struct profile_pair *pair = profile_pairs[peer];
     struct profile_page *page =
         OPAL_LIKELY(pair != NULL) ? pair->pages[class / PROFILE_PAGE_CLASSES] : NULL;
-    page = OPAL_LIKELY(page != NULL) ? page : profile_lanes_open(peer, class);
+    return OPAL_LIKELY(page != NULL) ? page : profile_lanes_open(peer, class);
+}
+
+/* Likewise. */
+OPAL_INLINE struct cause_lane *profile_lane_to(int peer, uint32_t class,
+                                               enum cause_direction direction)
+{
+    struct profile_page *page = profile_page_of(peer, class);
     return OPAL_LIKELY(page != NULL) ? &page->lanes[class % PROFILE_PAGE_CLASSES][direction] : NULL;
 }
 

@@ -4,7 +4,7 @@
 #define MPI_PROFILE_MATCHING_H
 
 #include "mpi/interpose/statuses.h"
-#include "mpi/profile/process.h"
+#include "mpi/profile/aiming.h"
 #include "mpi/profile/requests.h"
 #include "mpi/profile/spin.h"
 

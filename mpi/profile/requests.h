@@ -82,8 +82,7 @@ OPAL_INLINE struct cause_lane *profile_lane_of(struct comm *comm, struct event_m
     const struct profile_team *team = profile_team_of(comm);
     return OPAL_LIKELY(team != NULL)
                ? profile_lane_to(comm_world_rank(comm, message.rank),
-                                 ((uint32_t)message.tag + team->salt) % CAUSE_TAG_CLASSES,
-                                 direction)
+                                 profile_class_of(team, message.tag), direction)
                : NULL;
 }
 

@@ -35,6 +35,11 @@ OPAL_INLINE struct profile_team *profile_team_owning(struct cause_lane *lane)
     return (struct profile_team *)((char *)lane - offsetof(struct profile_team, own_lane));
 }
 
+OPAL_INLINE uint32_t profile_class_of(const struct profile_team *team, int tag)
+{
+    return ((uint32_t)tag + team->salt) % CAUSE_TAG_CLASSES;
+}
+
 /* Whoever holds this may look at the teams, the requests and any thread's call in progress, from
  * any thread. It is taken before any of their memory is freed or moved. */
 extern OPAL_HIDDEN atomic_flag profile_freeing_lock;

@@ -176,6 +176,7 @@ static struct outcome try_program(uint64_t seed, struct trial trial)
     struct made_up_rank *ranks = made_up_begin(trial.size, trial.error_ns, trial.budget);
     struct cause_job job = {.size = trial.size,
                             .has_finished = true,
+                            .most_sights = 64,
                             .rank_count = (size_t)trial.size,
                             .ranks = calloc((size_t)trial.size, sizeof *job.ranks)};
     double *blame = calloc((size_t)trial.size, sizeof *blame);
