@@ -144,7 +144,7 @@ benchmarks = test/perf/load test/perf/peak test/perf/usage
 test_perf_usage_LDADD = libwtime.la $(PAPI_LIBS)
 EXTRA_DIST += test/perf/bench.sh test/perf/clock.F90 test/perf/clock.c test/perf/clock.py \
     test/perf/compare.h test/perf/own_timer.h test/perf/profile.c test/perf/regions.c \
-    test/perf/regions.f90 test/perf/sync.c
+    test/perf/regions.f90 test/perf/stolen.c test/perf/sync.c
 
 bench: all $(benchmarks)
 	@srcdir='$(srcdir)' ONLY='$(ONLY)' $(SHELL) $(srcdir)/test/perf/bench.sh

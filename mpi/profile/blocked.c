@@ -88,7 +88,7 @@ static bool is_outside_mpi(void)
     return profile_is_recording() && (thread == NULL || OPAL_LOAD(thread->inside) == NULL);
 }
 
-void blocked_look(int64_t weight_ns)
+bool blocked_look(int64_t weight_ns)
 {
     static _Alignas(uintptr_t) unsigned char bytes[STACK_BYTES];
     char text[TEXT_SIZE];
@@ -96,7 +96,7 @@ void blocked_look(int64_t weight_ns)
     uint64_t words[MOST_WORDS] = {0};
     size_t count = 0;
     if (!is_outside_mpi() || !read_call(text)) {
-        return;
+        return false;
     }
     const int64_t now_ns = (int64_t)wtime_ns();
     const struct opal_region *region =
@@ -107,7 +107,7 @@ void blocked_look(int64_t weight_ns)
         words[count++] = strtoull(next, &next, 0);
     }
     if (count < 3 || words[count - 2] == 0 || !is_outside_mpi()) {
-        return;
+        return false;
     }
     struct opal_walk walk = {.registers = {.code = words[count - 1] + 1, .stack = words[count - 2]},
                              .bytes = bytes,
@@ -118,4 +118,5 @@ void blocked_look(int64_t weight_ns)
     stacks_lock();
     stacks_add(state_in(words), walk, now_ns, region_id, weight_ns);
     stacks_unlock();
+    return true;
 }

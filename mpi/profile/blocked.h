@@ -2,9 +2,11 @@
 #ifndef MPI_PROFILE_BLOCKED_H
 #define MPI_PROFILE_BLOCKED_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
-/* If the lead thread is outside MPI, and asleep or blocked, adds a sample of that weight. */
-void blocked_look(int64_t weight_ns);
+/* If the lead thread is outside MPI, and asleep or blocked, adds a sample of that weight, and
+ * returns true. */
+bool blocked_look(int64_t weight_ns);
 
 #endif

@@ -170,7 +170,8 @@ static void begin(const struct job_place *place)
     }
     profile_waits_begin();
     profile_catch_signals();
-    sampler_begin();
+    watcher_prepare();
+    sampler_watch_ring();
     /* The ranks leave these together, so that the slowest at all this is not late for the program.
      */
     if (profile_is_joined()) {
@@ -179,12 +180,12 @@ static void begin(const struct job_place *place)
     }
     profile.began_ns = is_first ? (int64_t)wtime_ns() : profile.began_ns;
     atomic_store(&wtime_runtime()->regions->observer, observe_region);
-    watcher_start();
     if (is_first && profile.settings.starts_paused) {
         profile_pause();
     } else {
         resume();
     }
+    watcher_start();
 }
 
 static __attribute__((constructor)) void find_clock(void)

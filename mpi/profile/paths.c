@@ -9,8 +9,8 @@
 #include "opal/site/unwind.h"
 
 enum {
-    /* A look takes about a thousandth of this. So many may be saved up. */
-    LOOK_EVERY_NS = 200000,
+    /* A look takes under a thousandth of this. So many may be saved up. */
+    LOOK_EVERY_NS = 500000,
     MOST_SAVED_LOOKS = 256,
     MOST_CALLERS = 8,
     MOST_STEPS = 32,

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <linux/perf_event.h>
+#include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
 #include <time.h>
@@ -13,10 +14,13 @@
 #include "mpi/profile/thread.h"
 
 enum {
-    /* Of the thread's time on a core. No round number, which a program could keep step with. */
-    PERIOD_NS = 3907211,
-    STACK_BYTES = 2048,
-    RING_BYTES = 128 << 10, /* a fifth of a second */
+    /* Of the thread's time on a core. No round numbers, which a program could keep step with. */
+    FIRST_PERIOD_NS = 3907211,
+    STEADY_PERIOD_NS = 4 * FIRST_PERIOD_NS,
+    LAST_PERIOD_NS = 8 * FIRST_PERIOD_NS,
+    SAMPLES_PER_PERIOD = 256,
+    STACK_BYTES = 4096,
+    RING_BYTES = 128 << 10,
     REGISTERS = __builtin_popcountll(OPAL_PERF_REGISTERS),
 };
 
@@ -35,6 +39,8 @@ static const struct sampler_ring no_ring;
 static struct perf_event_mmap_page *_Atomic page;
 static size_t page_size;
 static int error;
+static int event_file = -1; /* among the watcher's */
+static uint64_t period_ns;
 
 static struct sampler_ring *ring_of(struct perf_event_mmap_page *control)
 {
@@ -50,7 +56,7 @@ static int open_event(bool is_without_kernel)
     struct perf_event_attr event = {.size = sizeof event,
                                     .type = PERF_TYPE_SOFTWARE,
                                     .config = PERF_COUNT_SW_TASK_CLOCK,
-                                    .sample_period = PERIOD_NS,
+                                    .sample_period = period_ns,
                                     .sample_type = PERF_SAMPLE_TIME | PERF_SAMPLE_REGS_USER |
                                                    PERF_SAMPLE_STACK_USER,
                                     .sample_regs_user = OPAL_PERF_REGISTERS,
@@ -59,22 +65,24 @@ static int open_event(bool is_without_kernel)
                                     .exclude_hv = true,
                                     .use_clockid = true,
                                     .clockid = CLOCK_REALTIME};
-    return (int)syscall(SYS_perf_event_open, &event, 0, -1, -1, PERF_FLAG_FD_CLOEXEC);
+    return (int)syscall(SYS_perf_event_open, &event, profile_lead.id, -1, -1, PERF_FLAG_FD_CLOEXEC);
 }
 
-static void lend_ring(void)
+void sampler_watch_ring(void)
 {
     if (profile_own_thread != NULL) {
         profile_own_thread->ring = sampler_own_ring();
     }
 }
 
-/* The mapping keeps the event alive, so the program finds no descriptor of ours. */
-void sampler_begin(void)
+/* The mapping alone keeps the event alive. */
+void sampler_begin(bool may_keep_descriptor)
 {
-    if (!lead_is_this_thread || page != NULL) {
+    event_file = -1;
+    if (page != NULL) {
         return;
     }
+    period_ns = may_keep_descriptor ? FIRST_PERIOD_NS : STEADY_PERIOD_NS;
     page_size = (size_t)getpagesize();
     int file = open_event(false);
     /* Most systems let users sample only their own code, and not their system calls. */
@@ -83,12 +91,25 @@ void sampler_begin(void)
         file >= 0 ? mmap(NULL, page_size + RING_BYTES, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0)
                   : MAP_FAILED;
     error = file >= 0 ? 0 : errno;
-    if (file >= 0) {
-        error = mapping != MAP_FAILED ? 0 : ENOMEM;
+    error = file >= 0 && mapping == MAP_FAILED ? ENOMEM : error;
+    page = mapping != MAP_FAILED ? mapping : NULL;
+    if (error == 0 && may_keep_descriptor) {
+        event_file = file;
+    } else if (file >= 0) {
         close(file);
     }
-    page = mapping != MAP_FAILED ? mapping : NULL;
-    lend_ring();
+}
+
+void sampler_keep_pace(int64_t age_of_run_ns)
+{
+    uint64_t longer_ns = 2 * period_ns;
+    if (event_file >= 0 && period_ns < LAST_PERIOD_NS &&
+        (uint64_t)age_of_run_ns > SAMPLES_PER_PERIOD * period_ns &&
+        ioctl(event_file, PERF_EVENT_IOC_PERIOD, &longer_ns) == 0) {
+        stacks_lock();
+        period_ns = longer_ns;
+        stacks_unlock();
+    }
 }
 
 /* Only the lead thread may unmap what it looks at without a lock. */
@@ -97,7 +118,7 @@ void sampler_end(void)
     if (lead_is_this_thread && page != NULL) {
         stacks_lock();
         void *mapping = atomic_exchange(&page, NULL);
-        lend_ring();
+        sampler_watch_ring();
         munmap(mapping, page_size + RING_BYTES);
         stacks_unlock();
     }
@@ -106,7 +127,7 @@ void sampler_end(void)
 void sampler_forget(void)
 {
     page = NULL;
-    lend_ring();
+    sampler_watch_ring();
 }
 
 const char *sampler_complaint(void)
@@ -150,7 +171,7 @@ static void take(const struct sample *sample, int64_t at_ns, uint32_t region)
                              .size = OPAL_MIN(sample->stack_size, sizeof sample->stack)};
     walk.origin = walk.registers.stack;
     walk.registers.code++;
-    stacks_add(STACK_RUNNING, walk, at_ns, region, PERIOD_NS);
+    stacks_add(STACK_RUNNING, walk, at_ns, region, (int64_t)period_ns);
 }
 
 /* The head is read before the thread's call is: a sample of a later call is left for later. */

@@ -12,8 +12,16 @@ struct sampler_ring {
     _Atomic uint64_t tail;
 };
 
-/* These do nothing in any thread but the lead. */
-void sampler_begin(void);
+/* For the watcher, while the lead thread waits for it. Only with descriptors of its own can it keep
+ * the one that it takes to slow the sampling down. */
+void sampler_begin(bool may_keep_descriptor);
+
+/* For the watcher too. An interrupt can cost 20 us in a virtual machine, so they grow rarer. */
+void sampler_keep_pace(int64_t age_of_run_ns);
+
+/* Once the watcher has started, and once it has stopped. They do nothing in any thread but the
+ * lead. */
+void sampler_watch_ring(void);
 void sampler_end(void);
 
 /* In the child of a fork, which is not given the ring. */

@@ -3,6 +3,7 @@
 #include <link.h>
 #include <linux/futex.h>
 #include <pthread.h>
+#include <semaphore.h>
 #include <signal.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -16,11 +17,14 @@
 #include "mpi/profile/snapshots.h"
 
 enum {
-    /* It wakes at the instants of these levels: every 4 ms at first, and in the end every 67. So
+    /* It wakes at the instants of these levels: every 8 ms at first, and in the end every 134. So
      * all ranks are disturbed at once, which costs the job no more than it costs one of them. */
-    FIRST_LEVEL = 6,
-    LAST_LEVEL = 10,
-    WAKES_PER_LEVEL = 256,
+    FIRST_LEVEL = 7,
+    LAST_LEVEL = 11,
+    WAKES_PER_LEVEL = 64,
+    /* To look at a thread that sleeps disturbs nothing, so that is done more often. */
+    FINER_LEVELS = 2,
+    FINER_WAKES = 16,
     WRITING_TURNS = 32,
     STACK_SIZE = 256 << 10,
     UNSHARE_DESCRIPTORS = 2, /* CLOSE_RANGE_UNSHARE */
@@ -29,13 +33,16 @@ enum {
 
 static pthread_t thread;
 static bool is_running;
+static sem_t is_ready;
+static sem_t may_begin;
 static _Atomic int is_stopping;
 static _Atomic bool is_polling;
 
 /* Times are the age of the run, unless their names say "own". */
 struct watch {
     int level;
-    uint64_t index;
+    int finer_wakes;
+    int64_t period_end_ns;
     int64_t save_at_ns;
     int64_t write_at_ns; /* INT64_MAX unless figures have been taken */
     int64_t own_progress_ns;
@@ -68,15 +75,23 @@ static int64_t age_of_run_ns(void)
     return OPAL_MAX((int64_t)wtime_ns() - profile_snapshots_own_time_of(0), 0);
 }
 
+/* The periods of the wakes follow each other without a gap, unless the watcher has been held up. */
 static int64_t next_wake_ns(struct watch *watch)
 {
     const int64_t age_ns = age_of_run_ns();
-    while (watch->level < LAST_LEVEL && age_ns / cause_period_ns(watch->level) >= WAKES_PER_LEVEL) {
-        watch->level++;
-        watch->index /= 2;
+    const int64_t from_ns = OPAL_MAX(watch->period_end_ns, age_ns - cause_period_ns(LAST_LEVEL));
+    int level = FIRST_LEVEL;
+    while (level < LAST_LEVEL && age_ns / cause_period_ns(level) >= WAKES_PER_LEVEL) {
+        level++;
     }
-    watch->index = OPAL_MAX(watch->index + 1, (uint64_t)(age_ns / cause_period_ns(watch->level)));
-    return cause_instant_ns(watch->level, watch->index);
+    level = OPAL_MAX(level - (watch->finer_wakes > 0 ? FINER_LEVELS : 0), FIRST_LEVEL - 1);
+    while (from_ns == watch->period_end_ns && from_ns % cause_period_ns(level) != 0) {
+        level--;
+    }
+    const int64_t index = from_ns / cause_period_ns(level);
+    watch->level = level;
+    watch->period_end_ns = (index + 1) * cause_period_ns(level);
+    return cause_instant_ns(level, (uint64_t)index);
 }
 
 static int64_t time_in_mpi_ns(void)
@@ -153,13 +168,17 @@ static void *watch_over(void *unused)
 {
     (void)unused;
     /* With descriptors of its own, it cannot take a number that the program is counting on. */
-    syscall(CLOSE_RANGE, 0, ~0U, UNSHARE_DESCRIPTORS);
-    struct watch watch = {.level = FIRST_LEVEL,
-                          .save_at_ns = schedule_next_save_ns(profile.place.size, 0),
+    sampler_begin(syscall(CLOSE_RANGE, 0, ~0U, UNSHARE_DESCRIPTORS) == 0);
+    sem_post(&is_ready);
+    while (sem_wait(&may_begin) != 0) {
+    }
+    struct watch watch = {.save_at_ns = schedule_next_save_ns(profile.place.size, 0),
                           .write_at_ns = INT64_MAX};
     for (int64_t age_ns = 0; sleep_until(age_ns = next_wake_ns(&watch));) {
         sampler_drain();
-        blocked_look(cause_period_ns(watch.level));
+        sampler_keep_pace(age_ns);
+        const bool is_blocked = blocked_look(cause_period_ns(watch.level));
+        watch.finer_wakes = is_blocked ? FINER_WAKES : OPAL_MAX(watch.finer_wakes - 1, 0);
         attend_to_saving(&watch, age_ns);
     }
     saving_drop_figures();
@@ -189,23 +208,32 @@ static int create_thread(void)
     return error;
 }
 
-void watcher_start(void)
+void watcher_prepare(void)
 {
     sigset_t all;
     sigset_t before;
     sigfillset(&all);
     is_stopping = 0;
+    sem_init(&is_ready, 0, 0);
+    sem_init(&may_begin, 0, 0);
     pthread_sigmask(SIG_BLOCK, &all, &before);
     const int error = create_thread();
+    while (error == 0 && sem_wait(&is_ready) != 0) {
+    }
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     is_running = error == 0;
     if (is_running) {
         pthread_setname_np(thread, "wtime");
     } else if (profile.place.rank == 0) {
-        job_say(
-            "cannot start a thread: %s; a job that hangs or is killed outright will leave no file",
-            strerror(error));
+        job_say("cannot start a thread: %s; no functions are sampled, and a job that hangs or is "
+                "killed outright will leave no file",
+                strerror(error));
     }
+}
+
+void watcher_start(void)
+{
+    sem_post(&may_begin);
 }
 
 void watcher_stop(void)

@@ -6,7 +6,9 @@
 
 #include <stdbool.h>
 
-/* Each may be called again after the other. */
+/* In this order, and then again if MPI is started afresh. The first takes some time, which the
+ * second spares the run. */
+void watcher_prepare(void);
 void watcher_start(void);
 void watcher_stop(void);
 

@@ -114,6 +114,14 @@ profiled_and_plain() {
 
 bench_applications() {
     echo "Whole programs under the profiler"
+    build_with_mpi stolen "$here/stolen.c"
+    # At the same time and on each core in turn, because what the machine itself takes varies.
+    for core in 0 1; do
+        mpi 1 taskset -c $core ./stolen 60 >>plain &
+        mpi 1 taskset -c $((1 - core)) "$wtime" profile --quiet -o stolen.json ./stolen 60 >>profiled
+        wait
+    done
+    echo "  percent taken from a loop in a minute:" $(cat profiled) "and, without the profiler," $(cat plain)
     if is_open_mpi && have_lammps && have hpcc; then
         lammps_input 4000
         hpcc_input 1500

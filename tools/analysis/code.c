@@ -2,11 +2,10 @@
 
 #include <stdlib.h>
 
+#include "tools/analysis/shares.h"
 #include "tools/analysis/spans.h"
 #include "tools/base/index.h"
 
-/* What one sample stands for, roughly. */
-#define SAMPLE_S 0.004
 /* What explains less than this part of what balancing would win is not named. */
 #define TELLING_SHARE 0.25
 /* A row with less than this part of it is noise. */
@@ -39,6 +38,7 @@ struct study {
     const struct profile *profile;
     struct excesses excesses;
     double gain_s;
+    double sample_s; /* what one sample stands for, roughly */
     struct code code;
 };
 
@@ -54,9 +54,9 @@ static void add_row(struct study *study, const char *kind, const char *name, str
 }
 
 /* More than the chance of sampling would give. */
-static bool is_clear(struct excess excess)
+static bool is_clear(const struct study *study, struct excess excess)
 {
-    return extra_of(excess) >= 2 * sqrt((excess.own_s + SAMPLE_S) * SAMPLE_S);
+    return extra_of(excess) >= 2 * sqrt((excess.own_s + study->sample_s) * study->sample_s);
 }
 
 static function_list list_functions(const struct study *study)
@@ -90,7 +90,8 @@ static double extra_share(const struct function *function)
 
 /* Those that have half of the most extra time call each other. Of them, a helper that all ranks use
  * says less than its caller, and `main` less than its callee. */
-static const struct function *choose_function(const function_list *functions, double least_s)
+static const struct function *choose_function(const struct study *study,
+                                              const function_list *functions, double least_s)
 {
     double most_s = 0;
     double clearest = 0;
@@ -100,12 +101,12 @@ static const struct function *choose_function(const function_list *functions, do
     }
     least_s = fmax(least_s, most_s / 2);
     LIST_EACH (function, *functions) {
-        if (extra_of(function->excess) >= least_s && is_clear(function->excess)) {
+        if (extra_of(function->excess) >= least_s && is_clear(study, function->excess)) {
             clearest = fmax(clearest, extra_share(function));
         }
     }
     LIST_EACH (function, *functions) {
-        if (extra_of(function->excess) >= least_s && is_clear(function->excess) &&
+        if (extra_of(function->excess) >= least_s && is_clear(study, function->excess) &&
             extra_share(function) >= clearest - CLEARER &&
             (chosen == NULL || function->height_s / function->excess.own_s <
                                    chosen->height_s / chosen->excess.own_s)) {
@@ -168,7 +169,7 @@ static void study_functions(struct study *study)
     struct code *code = &study->code;
     function_list functions = list_functions(study);
     const double telling_s = least_telling_s(study);
-    const struct function *chosen = choose_function(&functions, telling_s);
+    const struct function *chosen = choose_function(study, &functions, telling_s);
     struct excess states[STACK_STATES] = {{0}};
     for (size_t i = 0; i < study->profile->stacks.count; i++) {
         excess_add(&states[profile_stack_state(&study->profile->stacks.items[i])],
@@ -184,16 +185,16 @@ static void study_functions(struct study *study)
             chosen != NULL ? chosen->extra_by_state_s[state] : extra_of(states[state]);
         const double least_s =
             chosen != NULL ? extra_of(chosen->excess) / 2 : fmax(telling_s, code->function_s);
-        if (extra_s > least_s && is_clear(states[state])) {
+        if (extra_s > least_s && is_clear(study, states[state])) {
             code->state = stack_state_name(state);
             code->function_s = extra_s;
         }
-        if (is_clear(states[state])) {
+        if (is_clear(study, states[state])) {
             add_row(study, "state", stack_state_name(state), states[state]);
         }
     }
     LIST_EACH (function, functions) {
-        if (is_clear(function->excess)) {
+        if (is_clear(study, function->excess)) {
             add_row(study, "function", function->name, function->excess);
         }
     }
@@ -234,10 +235,26 @@ static int most_extra_first(const void *left, const void *right)
     return order != 0 ? order : strcmp(a->name, b->name);
 }
 
+/* A rank's list of samples is thinned, so for a whole run its weights are too large. */
+static double find_sample_s(const struct profile *profile)
+{
+    const double run_s = efficiency_of(profile).run_s;
+    double most_s = 0;
+    LIST_EACH (rank, profile->ranks) {
+        for (size_t i = SAMPLE_NUMBERS - 1; profile->scope != NULL && i < rank->samples.count;
+             i += SAMPLE_NUMBERS) {
+            most_s = fmax(most_s, rank->samples.items[i]);
+        }
+    }
+    return profile->scope != NULL ? most_s : fmin(fmax(run_s / 250, 0.004), 0.032);
+}
+
 struct code code_of(const struct profile *profile, const struct finding *finding)
 {
-    struct study study = {
-        .profile = profile, .excesses = excesses_of(profile, finding), .gain_s = finding->gain_s};
+    struct study study = {.profile = profile,
+                          .excesses = excesses_of(profile, finding),
+                          .gain_s = finding->gain_s,
+                          .sample_s = find_sample_s(profile)};
     study_functions(&study);
     study_stretches(&study);
     LIST_SORT(study.code.rows, most_extra_first);

@@ -105,13 +105,9 @@ char *lookup_where_text(const struct profile_place *place, const char *called_fr
     if (!is_by_function && *location == '\0') {
         return memory_copy_text("");
     }
-    /* An address says nothing that the function's name does not. */
-    const char *address = strstr(or_empty(called_from), "+0x");
-    const char *at = address != NULL ? strstr(called_from, " at ") : NULL;
-    return memory_format(" %s %.300s%s%.*s%s", is_by_function ? "from" : "at",
+    return memory_format(" %s %.300s%s%.300s%s", is_by_function ? "from" : "at",
                          is_by_function ? place->function : location,
-                         called_from != NULL ? " (via " : "",
-                         at != NULL ? (int)(at - called_from) : 300, or_empty(called_from),
+                         called_from != NULL ? " (via " : "", or_empty(called_from),
                          called_from != NULL ? ")" : "");
 }
 

@@ -27,6 +27,13 @@ static void replace(char **text, char *by)
     *text = by;
 }
 
+/* An address says nothing that the function's name does not. */
+static char *copy_without_address(const char *frame)
+{
+    const char *at = strstr(frame, "+0x") != NULL ? strstr(frame, " at ") : NULL;
+    return memory_format("%.*s", (int)(at != NULL ? (size_t)(at - frame) : strlen(frame)), frame);
+}
+
 static void describe_own_stack(struct profile_site *site)
 {
     replace(&site->callers, NULL);
@@ -34,7 +41,7 @@ static void describe_own_stack(struct profile_site *site)
         profile_append_caller(&site->callers, site->stack.items[i]);
     }
     replace(&site->called_from, site->stack.count > 1 && !isnan(site->id)
-                                    ? memory_copy_text(site->stack.items[1])
+                                    ? copy_without_address(site->stack.items[1])
                                     : NULL);
 }
 
@@ -78,7 +85,7 @@ static void describe_caller(struct profile_site *caller, size_t parting, size_t 
         }
     }
     replace(&caller->called_from, !is_alone && parting > 0 && parting < caller->stack.count
-                                      ? memory_copy_text(caller->stack.items[parting])
+                                      ? copy_without_address(caller->stack.items[parting])
                                       : NULL);
 }
 
