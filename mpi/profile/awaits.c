@@ -55,6 +55,11 @@ static void put_wild(struct writing *writing, const struct profile_envelope *env
     if (envelope->tags[CAUSE_RECEIVE] != MPI_ANY_TAG) {
         opal_put_count(writing->out, "tag", envelope->tags[CAUSE_RECEIVE]);
     }
+    const struct profile_team *team = if_alive(envelope->team);
+    if (envelope->tags[CAUSE_RECEIVE] != MPI_ANY_TAG && team != NULL) {
+        opal_put_count(writing->out, "tag_class",
+                       profile_class_of(team, envelope->tags[CAUSE_RECEIVE]));
+    }
     opal_put(writing->out, "}");
 }
 

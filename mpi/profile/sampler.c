@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <linux/perf_event.h>
+#include <signal.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
@@ -202,14 +203,21 @@ static void drain(const struct opal_region *region, int64_t started_ns)
     atomic_store(&ring->tail, head);
 }
 
+/* Whoever has the lock is draining too. A handler of the program's must not jump away with it. */
 OPAL_COLD void sampler_drain_leaving(const struct opal_region *region, int64_t started_ns)
 {
     const int saved_errno = errno;
-    stacks_lock();
-    if (page != NULL) {
-        drain(region, started_ns);
+    sigset_t all;
+    sigset_t before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, &before);
+    if (stacks_try_lock()) {
+        if (page != NULL) {
+            drain(region, started_ns);
+        }
+        stacks_unlock();
     }
-    stacks_unlock();
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
     errno = saved_errno;
 }
 

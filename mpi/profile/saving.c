@@ -113,7 +113,7 @@ static bool is_output_a_device(void)
     struct stat status;
     if (answer == NOT_ASKED) {
         answer = strncmp(profile.settings.output, "/dev/", 5) == 0 &&
-                         stat(profile.settings.output, &status) == 0
+                         lstat(profile.settings.output, &status) == 0 && !S_ISREG(status.st_mode)
                      ? YES
                      : NO;
     }

@@ -9,6 +9,7 @@ enum {
     MOST_NODES = 1 << 14,
     SLOTS = 2 * MOST_NODES,
     MOST_STEPS = 32,
+    MOST_TRIES = 4,
     MOST_SAMPLES = 2048,
 };
 
@@ -47,6 +48,17 @@ void stacks_lock(void)
 void stacks_unlock(void)
 {
     spin_unlock(&lock);
+}
+
+bool stacks_try_lock(void)
+{
+    for (int tries = 0; atomic_flag_test_and_set(&lock); tries++) {
+        if (tries == MOST_TRIES) {
+            return false;
+        }
+        sched_yield();
+    }
+    return true;
 }
 
 static OPAL_THREAD_LOCAL bool has_locked_for_fork;

@@ -10,6 +10,9 @@
 void stacks_lock(void);
 void stacks_unlock(void);
 
+/* For the program's threads, which may hold the loader's lock while the watcher waits for it. */
+bool stacks_try_lock(void);
+
 /* While it walks a stack, the watcher takes the loader's lock, which a child must not inherit. */
 void stacks_before_fork(void);
 void stacks_after_fork(void);

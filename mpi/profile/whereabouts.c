@@ -89,6 +89,7 @@ int64_t whereabouts_put(struct opal_writer *out, bool has_backtrace)
         opal_put_count(out, "in_site", call->id);
         opal_put_flag(out, "polls", polls);
         opal_put_flag(out, "has_free_thread", !polls && !are_all_threads_inside());
+        opal_put_flag(out, "allows_threads", profile.is_shared);
         frames_put(out, "in_call_frames", call->site->frames, 1);
     } else {
         put_outside(out, last, progress_ns, has_backtrace);

@@ -10,7 +10,7 @@
 enum {
     MOST_RANKS = 6,
     MOST_STEPS = 12,
-    PROGRAMS = 20000,
+    PROGRAMS = 40000,
     BARRIER = -1,
 };
 
@@ -18,6 +18,7 @@ enum {
 struct step {
     int peer; /* or BARRIER */
     enum cause_direction direction;
+    bool is_wild; /* its rank does not know the peer, and counts it only when it ends */
 };
 
 struct rank {
@@ -46,7 +47,7 @@ static void add_step(int rank, struct step step, bool is_sound)
     }
 }
 
-static void make_up(bool is_sound)
+static void make_up(bool is_sound, bool has_wildcards)
 {
     size = 2 + below(MOST_RANKS - 1);
     memset(ranks, 0, sizeof ranks);
@@ -59,7 +60,11 @@ static void make_up(bool is_sound)
         }
         if (!is_barrier) {
             add_step(from, (struct step){.peer = to, .direction = CAUSE_SEND}, is_sound);
-            add_step(to, (struct step){.peer = from, .direction = CAUSE_RECEIVE}, is_sound);
+            add_step(to,
+                     (struct step){.peer = from,
+                                   .direction = CAUSE_RECEIVE,
+                                   .is_wild = has_wildcards && below(2) == 0},
+                     is_sound);
         }
     }
 }
@@ -107,10 +112,12 @@ static void save(int own, struct profile_rank *saved)
     saved->rank = own;
     saved->has_all_lanes = FLAG_YES;
     *LIST_ADD(saved->teams) = (struct profile_team){.lane = team, .number = rank->barriers};
-    for (int i = 0; i < 2 * size; i++) {
-        *LIST_ADD(saved->lanes) = (double)cause_peer_key(i / 2, 0, i % 2);
-        *LIST_ADD(saved->lanes) = rank->begun[i / 2][i % 2];
-        *LIST_ADD(saved->lanes) = 0;
+    for (int peer = 0; peer < size; peer++) {
+        for (enum cause_direction direction = CAUSE_SEND; direction <= CAUSE_RECEIVE; direction++) {
+            *LIST_ADD(saved->lanes) = (double)cause_peer_key(peer, 0, direction);
+            *LIST_ADD(saved->lanes) = rank->begun[peer][direction];
+            *LIST_ADD(saved->lanes) = 0;
+        }
     }
     if (!rank->is_inside) {
         return;
@@ -119,6 +126,15 @@ static void save(int own, struct profile_rank *saved)
     const char *direction = step.direction == CAUSE_SEND ? "send" : "receive";
     saved->in_call = memory_copy_text("MPI_Call");
     saved->in_call_s = 5;
+    if (step.is_wild) {
+        saved->lanes.items[(2 * step.peer + CAUSE_RECEIVE) * LANE_NUMBERS + 1]--;
+        *LIST_ADD(saved->awaits) = (struct profile_await){.what = memory_copy_text(direction),
+                                                          .peer = NAN,
+                                                          .tag = NAN,
+                                                          .tag_class = NAN,
+                                                          .lane = NAN};
+        return;
+    }
     *LIST_ADD(saved->awaits) =
         step.peer == BARRIER
             ? (struct profile_await){.what = memory_copy_text("collective"),
@@ -134,8 +150,9 @@ static void save(int own, struct profile_rank *saved)
 
 static bool *judge(const struct profile *profile)
 {
-    struct partners partners = partners_open(profile);
-    bool *is_stuck = deadlock_find(&partners);
+    struct partners partners = deadlock_find(profile);
+    bool *is_stuck = partners.is_stuck;
+    partners.is_stuck = NULL;
     partners_close(&partners);
     return is_stuck;
 }
@@ -147,10 +164,10 @@ struct tally {
     int missed;
 };
 
-static void try_one(bool is_sound, struct tally *tally)
+static void try_one(bool is_sound, bool has_wildcards, struct tally *tally)
 {
     struct profile profile;
-    make_up(is_sound);
+    make_up(is_sound, has_wildcards);
     record_clear(&profile_record, &profile);
     profile.size = size;
     for (int own = 0; own < size; own++) {
@@ -164,7 +181,7 @@ static void try_one(bool is_sound, struct tally *tally)
     bool *is_stuck = judge(&profile);
     while (move_one()) {
     }
-    bool are_all_inside = true;
+    bool are_all_inside = !has_wildcards; /* here a wildcard takes only one rank's message */
     for (int own = 0; own < size; own++) {
         tally->stuck += is_stuck[own];
         tally->wrongly += is_stuck[own] && ranks[own].next != ranks[own].saved_at;
@@ -183,11 +200,11 @@ int main(void)
 {
     struct tally tally = {0};
     for (int i = 0; i < PROGRAMS; i++) {
-        try_one(i % 2 == 0, &tally);
+        try_one(i % 2 == 0, i % 4 < 2, &tally);
     }
-    tap_check(tally.stuck > PROGRAMS / 10 && tally.wrongly == 0,
+    tap_check(tally.stuck > PROGRAMS / 20 && tally.wrongly == 0,
               "of %d ranks that were called stuck, %d went on", tally.stuck, tally.wrongly);
-    tap_check(tally.deadlocks > PROGRAMS / 10 && tally.missed == 0,
+    tap_check(tally.deadlocks > PROGRAMS / 20 && tally.missed == 0,
               "of %d whole deadlocks, %d were missed", tally.deadlocks, tally.missed);
     return tap_done();
 }

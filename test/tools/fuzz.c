@@ -5,6 +5,7 @@
 #include "opal/text/parse.h"
 #include "tools/analysis/comparison.h"
 #include "tools/analysis/merge.h"
+#include "tools/analysis/window.h"
 #include "tools/report/info_table.h"
 #include "tools/report/page_bench.h"
 #include "tools/report/page_profile.h"
@@ -23,6 +24,22 @@ static void show_profile(FILE *stream, const struct result *result)
     }
 }
 
+static void show_part_of(FILE *stream, const struct result *result)
+{
+    struct result copy = *result;
+    struct problem problem;
+    const struct profile *profile = &result->profile;
+    const struct window window = {
+        .from_s = 1e-4,
+        .to_s = 10,
+        .region = profile->regions.count > 0 ? profile->regions.items->name : NULL};
+    record_copy(&profile_record, &copy.profile, profile);
+    if (window_apply(&copy.profile, window, &problem)) {
+        show_profile(stream, &copy);
+    }
+    record_free(&profile_record, &copy.profile);
+}
+
 static void use_bench(FILE *stream, const struct result *result)
 {
     const struct comparison_rules rules = {0.02, 0.1, 2e-8, true};
@@ -37,6 +54,7 @@ static void use_bench(FILE *stream, const struct result *result)
 static void use_profile(FILE *stream, const struct result *result)
 {
     show_profile(stream, result);
+    show_part_of(stream, result);
     if (result->profile.ranks.count == 1) {
         struct result whole;
         struct merge merge = {.whole = &whole.profile};
@@ -51,6 +69,7 @@ static void use_profile(FILE *stream, const struct result *result)
         }
         merge_finish(&merge);
         show_profile(stream, &whole);
+        show_part_of(stream, &whole);
         result_free(&whole);
     }
 }

@@ -28,7 +28,9 @@ check "format 1: a comparison opens, whole" eval '
     test "$(sed 1d out | cut -d , -f 1-3,6,9)" = "$(jq -r ".results[] | \"\(.collective),\(.ranks),\(.bytes),\(.ratio),\(.verdict)\"" compare.json)"'
 check "format 1: so does what wtime info found" shows info.json '^  in use +tsc$' '^  reads +309888$' \
     '^  hypervisor vendor +KVM$' '^thread CPU time +398 ns +400 ns$' '^vm +0 +0 +0.000 +50.0 ns$'
-for sample in bench profile compare info killed.rank0 unfinished.rank0; do
+check "a job that hung is explained from its files alone" shows hung.json \
+    '^the job is stuck in a cycle of 2 ranks: rank 0 waits in MPI_Waitall .* from rank 1 with tag 8 '
+for sample in bench profile compare info killed.rank0 unfinished.rank0 hung.rank0 history; do
     check "format 1: no field of $sample.json is lost on the way through its records" eval '
         run "$programs/tools/rewrite" $sample.json && jq -e --slurpfile new out "
             [paths(scalars) as \$path | getpath(\$path) as \$old | (\$new[0] | getpath(\$path)) == \$old] |

@@ -21,6 +21,7 @@ struct graph {
     size_t ranks;
     size_t extra; /* the first of those two */
     LIST_OF(struct edge) edges;
+    size_t *needs; /* by node: how many more of those that it waits for must go on, beyond one */
 };
 
 static void add_edge(struct graph *graph, size_t waiting, size_t awaited)
@@ -34,7 +35,24 @@ static size_t node_of(const struct graph *graph, const struct profile_rank *rank
                         : graph->extra + UNKNOWN;
 }
 
-static void add_rank(struct graph *graph, const struct profile_rank *rank)
+/* Returns how many receives lack their senders, if the rank cannot go on without any of them. */
+static size_t add_needed_senders(struct graph *graph, const struct profile_rank *rank)
+{
+    const bool needs_all = strstr(rank->in_call, "any") == NULL &&
+                           strstr(rank->in_call, "some") == NULL && !(rank->threads > 1);
+    size_t count = 0;
+    LIST_EACH (await, rank->awaits) {
+        if (needs_all && await_is(await, "receive") && !isnan(await->lane) &&
+            partners_state(graph->partners, rank, await) == PARTNER_IS_MISSING) {
+            add_edge(graph, node_of(graph, rank),
+                     node_of(graph, lookup_rank(&graph->partners->lookup, await->peer)));
+            count++;
+        }
+    }
+    return count;
+}
+
+static void add_possible_partners(struct graph *graph, const struct profile_rank *rank)
 {
     const struct partners *partners = graph->partners;
     const size_t own = node_of(graph, rank);
@@ -50,17 +68,35 @@ static void add_rank(struct graph *graph, const struct profile_rank *rank)
             if (!knows_all || state == PARTNER_HAS_BEGUN) {
                 add_edge(graph, own, graph->extra + ANY_RANK);
             }
+        } else if (await_is(await, "receive") && isnan(await->lane) &&
+                   state != PARTNER_IS_MISSING) {
+            add_edge(graph, own, graph->extra + UNKNOWN);
         } else if (await_is(await, "receive") && isnan(await->peer)) {
             add_edge(graph, own, graph->extra + ANY_RANK);
         } else {
             add_edge(graph, own, node_of(graph, lookup_rank(&partners->lookup, await->peer)));
         }
     }
-    if (!lacks_partner || rank->in_call == NULL || !(rank->in_call_s >= PARTNERS_STILL_S) ||
-        rank->has_free_thread == FLAG_YES) {
+    if (!lacks_partner) {
         add_edge(graph, own, graph->extra + UNKNOWN);
     }
+}
+
+static void add_rank(struct graph *graph, const struct profile_rank *rank)
+{
+    const size_t own = node_of(graph, rank);
     add_edge(graph, graph->extra + ANY_RANK, own);
+    if (rank->in_call == NULL || !(rank->in_call_s >= PARTNERS_STILL_S) ||
+        rank->has_free_thread == FLAG_YES) {
+        add_edge(graph, own, graph->extra + UNKNOWN);
+        return;
+    }
+    const size_t senders = add_needed_senders(graph, rank);
+    if (senders > 0) {
+        graph->needs[own] = senders - 1;
+    } else {
+        add_possible_partners(graph, rank);
+    }
 }
 
 static void add_teams(struct graph *graph)
@@ -84,13 +120,14 @@ static int by_awaited(const void *left, const void *right)
     return 0;
 }
 
-bool *deadlock_find(const struct partners *partners)
+static bool *find_stuck(const struct partners *partners)
 {
     const struct profile *profile = partners->lookup.profile;
     struct graph graph = {.partners = partners,
                           .ranks = profile->ranks.count,
                           .extra = profile->ranks.count + partners->teams.count};
     const size_t nodes = graph.extra + EXTRA_NODES;
+    graph.needs = memory_allocate(nodes, sizeof *graph.needs);
     LIST_EACH (rank, profile->ranks) {
         add_rank(&graph, rank);
     }
@@ -108,12 +145,21 @@ bool *deadlock_find(const struct partners *partners)
         size_t i = 0;
         CAUSE_SEARCH(i, 0, graph.edges.count, graph.edges.items[i].awaited >= freed[next]);
         for (; i < graph.edges.count && graph.edges.items[i].awaited == freed[next]; i++) {
-            if (is_stuck[graph.edges.items[i].waiting]) {
-                is_stuck[freed[count++] = graph.edges.items[i].waiting] = false;
+            const size_t waiting = graph.edges.items[i].waiting;
+            if (is_stuck[waiting] && graph.needs[waiting]-- == 0) {
+                is_stuck[freed[count++] = waiting] = false;
             }
         }
     }
     free(freed);
+    free(graph.needs);
     free(graph.edges.items);
     return is_stuck;
+}
+
+struct partners deadlock_find(const struct profile *profile)
+{
+    struct partners partners = partners_open(profile);
+    partners.is_stuck = find_stuck(&partners);
+    return partners;
 }

@@ -48,7 +48,8 @@ static void add_whole_run(struct adding *adding, const struct profile_rank *rank
 
 static bool is_held_up(const struct finding *finding, const struct profile_rank *rank)
 {
-    return !finding_blames(finding, rank) && rank->wait_s > 0;
+    return !finding_blames(finding, rank) &&
+           (rank->wait_s > 0 || finding->kind == FINDING_UNEVEN_WORK);
 }
 
 static void add_blamed(struct adding *adding, const struct finding *finding)

@@ -83,7 +83,7 @@ bool finding_blames(const struct finding *finding, const struct profile_rank *ra
     }
     return rank == finding->rank &&
            (finding->kind == FINDING_SLOW_RANK || finding->kind == FINDING_SERIAL_PHASE ||
-            finding->kind == FINDING_LATE_RANK);
+            finding->kind == FINDING_LATE_RANK || finding->kind == FINDING_UNEVEN_WORK);
 }
 
 /* Whether no other rank runs on the group's hosts. */
@@ -183,6 +183,23 @@ static void find_absent_rank(const struct totals *totals, struct finding *findin
     }
 }
 
+/* In a region, ranks may have uneven work and wait for each other only after it. */
+static void find_uneven_part(const struct profile *profile, const struct totals *totals,
+                             struct finding *finding)
+{
+    if (profile->scope == NULL || totals->busiest == NULL) {
+        return;
+    }
+    const double most_s = rank_outside_s(totals->busiest);
+    const double chance_s = 2 * sqrt(most_s * profile->history_s);
+    if (totals->excess_s > fmax(fmax(LARGE_SHARE * most_s, chance_s), FINDING_NOTABLE_S)) {
+        finding->kind = FINDING_UNEVEN_WORK;
+        finding->rank = totals->busiest;
+        finding->excess = totals->excess_s / (most_s - totals->excess_s);
+        finding->gain_s = totals->excess_s;
+    }
+}
+
 static double communicating_s(const struct profile_figures *figures)
 {
     return figures->time_s - figures->wait_s - fmax(figures->undecided_s, 0);
@@ -195,7 +212,7 @@ static double undecided_s(const struct profile_figures *figures)
 
 static void locate(const struct profile *profile, struct finding *finding)
 {
-    if (finding->rank != NULL) {
+    if (finding->rank != NULL && finding->kind != FINDING_UNEVEN_WORK) {
         locate_blame(profile, finding);
     } else if (finding->kind == FINDING_UNDECIDED) {
         locate_largest(profile, undecided_s, finding);
@@ -227,6 +244,8 @@ static struct finding find_in_all_calls(const struct profile *profile)
         finding.kind = FINDING_COMMUNICATION;
         finding.cost = communication;
         find_absent_rank(&totals, &finding);
+    } else {
+        find_uneven_part(profile, &totals, &finding);
     }
     weigh_cores(&totals, &finding);
     locate(profile, &finding);

@@ -20,10 +20,10 @@ enum finding_kind {
     FINDING_TOO_FEW_CORES,
     FINDING_COMMUNICATION,
     FINDING_BALANCED,
+    FINDING_UNEVEN_WORK, /* of a part of the run; or as the next three */
     /* Only of profiles whose waiting is that in collectives: */
     FINDING_LATE_RANK,
     FINDING_SHARED_WAITING,
-    FINDING_UNEVEN_WORK,
     FINDING_NO_WAITING,
     FINDING_KINDS,
 };

@@ -82,6 +82,43 @@ static double facing_lane(const struct profile_rank *rank, double lane)
     return (double)cause_facing_key(map_key(lane) % CAUSE_TEAM_BIT, (int)rank->rank);
 }
 
+static uint64_t wildcard_key(double source, double tag_class)
+{
+    return map_key(source) << 32 ^ (map_key(tag_class) & UINT32_MAX);
+}
+
+/* The receiver's figures may be older than the sender's, and its receive long over. */
+static void note_unreceived(struct partners *partners, const struct profile_rank *sender,
+                            double lane)
+{
+    const uint64_t key = map_key(lane);
+    const struct profile_rank *receiver =
+        !cause_is_team(key) && cause_direction_of(key) == CAUSE_SEND
+            ? lookup_rank(&partners->lookup, cause_peer_of(key))
+            : NULL;
+    if (receiver == NULL ||
+        !is_behind(fmax(partners_count(partners, receiver, facing_lane(sender, lane)), 0),
+                   partners_count(partners, sender, lane))) {
+        return;
+    }
+    for (int i = 0; i < 4; i++) {
+        MAP_AT(
+            bool, partners->on_their_way, map_key(receiver->rank),
+            wildcard_key(i / 2 == 0 ? sender->rank : NAN, i % 2 == 0 ? cause_class_of(key) : NAN));
+    }
+}
+
+static enum partner_state wildcard_state(const struct partners *partners,
+                                         const struct profile_rank *rank,
+                                         const struct profile_await *await)
+{
+    return partners->lacks_lanes ||
+                   opal_map_find(&partners->on_their_way, map_key(rank->rank),
+                                 wildcard_key(await->peer, await->tag_class)) != NULL
+               ? PARTNER_UNKNOWN
+               : PARTNER_IS_MISSING;
+}
+
 /* A wildcard receive is counted only when it ends, so a long transfer to it would seem to have no
  * receiver. */
 static void match_wildcards(struct partners *partners, const struct profile_rank *sender)
@@ -134,6 +171,13 @@ struct partners partners_open(const struct profile *profile)
     find_last_members(&partners);
     LIST_EACH (rank, profile->ranks) {
         match_wildcards(&partners, rank);
+        partners.lacks_lanes |= rank->has_all_lanes == FLAG_NO;
+        for (size_t i = 0; i + LANE_NUMBERS <= rank->lanes.count; i += LANE_NUMBERS) {
+            note_unreceived(&partners, rank, rank->lanes.items[i]);
+        }
+        LIST_EACH (await, rank->awaits) {
+            note_unreceived(&partners, rank, await->lane);
+        }
     }
     return partners;
 }
@@ -146,6 +190,8 @@ void partners_close(struct partners *partners)
     opal_map_free(&partners->teams);
     opal_map_free(&partners->counts);
     opal_map_free(&partners->taken);
+    opal_map_free(&partners->on_their_way);
+    free(partners->is_stuck);
     lookup_close(&partners->lookup);
 }
 
@@ -163,7 +209,10 @@ enum partner_state partners_state(const struct partners *partners, const struct 
     if (opal_map_find(&partners->taken, 0, (uintptr_t)await) != NULL) {
         return PARTNER_HAS_BEGUN;
     }
-    if (is_wild(await) || (team != NULL && is_behind(team->last_count, await->number))) {
+    if (is_wild(await)) {
+        return wildcard_state(partners, rank, await);
+    }
+    if (team != NULL && is_behind(team->last_count, await->number)) {
         return PARTNER_IS_MISSING;
     }
     if (team != NULL) {
@@ -179,17 +228,24 @@ enum partner_state partners_state(const struct partners *partners, const struct 
     return is_behind(count, await->number) ? PARTNER_IS_MISSING : PARTNER_HAS_BEGUN;
 }
 
+static bool awaits_stuck_rank(const struct partners *partners, const struct profile_await *await)
+{
+    const struct profile_rank *peer = lookup_rank(&partners->lookup, await->peer);
+    return partners->is_stuck != NULL && peer != NULL && await_is(await, "receive") &&
+           partners->is_stuck[peer - partners->lookup.profile->ranks.items];
+}
+
 /* A send may be over though its partner is missing. */
 const struct profile_await *partners_main_await(const struct partners *partners,
                                                 const struct profile_rank *rank)
 {
     static const int weights[] = {
-        [PARTNER_HAS_BEGUN] = 1, [PARTNER_UNKNOWN] = 3, [PARTNER_IS_MISSING] = 5};
+        [PARTNER_HAS_BEGUN] = 1, [PARTNER_UNKNOWN] = 4, [PARTNER_IS_MISSING] = 7};
     const struct profile_await *best = NULL;
     int best_weight = 0;
     LIST_EACH (await, rank->awaits) {
-        const int weight =
-            weights[partners_state(partners, rank, await)] + !await_is(await, "send");
+        const int weight = weights[partners_state(partners, rank, await)] +
+                           !await_is(await, "send") + awaits_stuck_rank(partners, await);
         if (weight > best_weight) {
             best = await;
             best_weight = weight;

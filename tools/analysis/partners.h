@@ -29,6 +29,10 @@ struct partners {
     struct opal_map counts; /* by rank and lane */
     struct opal_map teams;  /* by lane */
     struct opal_map taken;  /* the sends and the wildcard receives that fit each other */
+    struct opal_map
+        on_their_way; /* messages that are sent and not received, by where they may go */
+    bool lacks_lanes; /* a rank that stands still has not told all of its own */
+    bool *is_stuck;   /* by the ranks' indices; null until deadlock_find */
 };
 
 struct partners partners_open(const struct profile *profile);

@@ -184,16 +184,18 @@ static struct stall explain_circle(const struct study *study, const struct profi
 static struct stall find_deadlock(const struct study *study)
 {
     const struct profile *profile = study->profile;
-    bool *is_stuck = deadlock_find(&study->partners);
+    const bool *is_stuck = study->partners.is_stuck;
     const struct profile_rank *oddest = NULL;
     size_t count = 0;
     bool is_polling = false;
+    bool allows_threads = false;
     LIST_EACH (rank, profile->ranks) {
         if (is_stuck[rank - profile->ranks.items]) {
             oddest = oddest == NULL || crowd_around(study, rank) < crowd_around(study, oddest)
                          ? rank
                          : oddest;
             is_polling |= rank->polls == FLAG_YES;
+            allows_threads |= rank->allows_threads == FLAG_YES;
             count++;
         }
     }
@@ -201,7 +203,7 @@ static struct stall find_deadlock(const struct study *study)
                                         : (struct stall){.kind = STALL_NONE};
     stall.ranks = count;
     stall.is_polling = is_polling;
-    free(is_stuck);
+    stall.allows_threads = allows_threads;
     return stall;
 }
 
@@ -249,7 +251,7 @@ struct stall stall_of(const struct profile *profile)
     if (!has_call_in_progress(profile)) {
         return (struct stall){.kind = STALL_NONE};
     }
-    struct study study = {.profile = profile, .partners = partners_open(profile)};
+    struct study study = {.profile = profile, .partners = deadlock_find(profile)};
     LIST_EACH (rank, profile->ranks) {
         ++*MAP_AT(size_t, study.crowds, 0, stall_place_of(rank));
     }
@@ -292,8 +294,7 @@ void stall_book_calls_in_progress(struct profile *profile)
     if (!has_call_in_progress(profile)) {
         return;
     }
-    struct partners partners = partners_open(profile);
-    bool *is_stuck = deadlock_find(&partners);
+    struct partners partners = deadlock_find(profile);
     struct index calls = {0};
     LIST_EACH (call, profile->calls) {
         index_add(&calls, call->name);
@@ -305,7 +306,7 @@ void stall_book_calls_in_progress(struct profile *profile)
         }
         const double wait_s =
             profile->waits_analysed == FLAG_YES
-                ? proven_wait_s(&partners, rank, is_stuck[rank - profile->ranks.items])
+                ? proven_wait_s(&partners, rank, partners.is_stuck[rank - profile->ranks.items])
                 : 0;
         const size_t call = index_find(&calls, or_empty(site->name));
         struct profile_site *caller = lookup_site(&partners.lookup, rank->in_site);
@@ -320,6 +321,5 @@ void stall_book_calls_in_progress(struct profile *profile)
         rank->undecided_s = fmax(rank->undecided_s - wait_s, 0);
     }
     index_free(&calls);
-    free(is_stuck);
     partners_close(&partners);
 }

@@ -33,6 +33,7 @@ struct stall {
     double longest_s;                  /* for which any is held up */
     size_t cycle_length;
     bool is_polling;            /* a rank that is stuck polls, and so might give up */
+    bool allows_threads;        /* in one, a thread that has made no call so far might yet */
     struct stall_side sides[2]; /* of a mismatch; the fewer first */
 };
 

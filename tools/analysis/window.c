@@ -271,10 +271,11 @@ static bool cut(struct cutting *cutting, struct problem *problem)
     }
     cut_phases(cutting);
     profile->scope = describe(cutting->window, length_s);
-    return snapshots > 0 ||
-           problem_is(problem, "no snapshot fell there: the run lasted %s, and has one every %s",
-                      opal_readable(length_s, OPAL_SECONDS).text,
-                      opal_readable(profile->history_s, OPAL_SECONDS).text);
+    return snapshots > 0 || problem_is(problem,
+                                       "no snapshot fell there: they end at %s, with the last call "
+                                       "that a rank completed, and there is one every %s",
+                                       opal_readable(length_s, OPAL_SECONDS).text,
+                                       opal_readable(profile->history_s, OPAL_SECONDS).text);
 }
 
 bool window_apply(struct profile *profile, struct window window, struct problem *problem)

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "tools/analysis/deadlock.h"
 #include "tools/analysis/finding.h"
 #include "tools/base/text.h"
 #include "tools/report/rank_list.h"
@@ -203,7 +204,7 @@ static struct table table_of(const struct profile *profile, const struct record 
     struct opal_map groups = {0};
     struct list ends = {0};
     member_list members = list_members(profile, &groups);
-    struct partners partners = partners_open(profile);
+    struct partners partners = deadlock_find(profile);
     for (size_t i = 0; i < members.count;
          i += record == &rank_record ? 1 : members.items[i].group->ranks) {
         if (record == &rank_record) {

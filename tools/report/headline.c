@@ -203,6 +203,7 @@ static void write_waiting(FILE *stream, const struct profile *profile,
     if (write_lead(stream, finding)) {
         fprintf(stream, "; MPI took %s of the time", SHARE(1 - share_of(&all, SHARE_OUTSIDE)));
         write_where(stream, finding);
+        write_code(stream, profile, finding);
     } else if (finding->kind == FINDING_LATE_RANK) {
         write_late_rank(stream, finding, profile->ranks.count);
     } else if (finding->kind == FINDING_SHARED_WAITING) {

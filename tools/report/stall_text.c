@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "tools/analysis/deadlock.h"
+
 #define SECONDS(value) opal_readable(value, OPAL_SECONDS).text
 
 enum {
@@ -108,13 +110,14 @@ static void write_cycle(FILE *stream, const struct partners *partners, const str
     } else {
         fputs(" on a rank that waits for itself: ", stream);
     }
-    for (size_t i = 0; rank != NULL && i < stall->cycle_length && i < MOST_LINKS; i++) {
+    for (size_t i = 0; i < stall->cycle_length && i < MOST_LINKS; i++) {
         const struct profile_await *await = partners_main_await(partners, rank);
         fputs(i > 0 ? "; " : "", stream);
         write_link(stream, partners, rank);
-        rank = await != NULL
-                   ? lookup_rank(&partners->lookup, partners_awaited_rank(partners, await))
-                   : NULL;
+        const struct profile_rank *next =
+            await != NULL ? lookup_rank(&partners->lookup, partners_awaited_rank(partners, await))
+                          : NULL;
+        rank = next != NULL ? next : rank;
     }
     if (stall->cycle_length > MOST_LINKS) {
         fprintf(stream, "; and so on, back to rank %.0f", stall->rank->rank);
@@ -170,7 +173,7 @@ static void write_absent(FILE *stream, const struct partners *partners, const st
         fprintf(stream, "has saved nothing since %s into the run, and may be dead or stopped",
                 SECONDS(other->saved_s));
     } else if (other->in_call != NULL) {
-        fputs("is busy elsewhere, in ", stream);
+        fputs("is elsewhere, in ", stream);
         write_site(stream, partners, other->in_site, other->in_call);
     } else {
         fprintf(stream, "has been outside MPI for %s, since ", SECONDS(fmax(other->stalled_s, 0)));
@@ -201,9 +204,12 @@ static void write_held_up(FILE *stream, const struct partners *partners, const s
 
 void stall_write(FILE *stream, const struct profile *profile, const struct stall *stall)
 {
-    struct partners partners = partners_open(profile);
+    struct partners partners = deadlock_find(profile);
     if (stall->kind != STALL_HELD_UP) {
         fputs(stall->is_polling ? "unless a loop of polls gives up, " : "", stream);
+        fputs(stall->allows_threads && !stall->is_polling ? "unless another thread calls MPI, "
+                                                          : "",
+              stream);
         fputs("the job is stuck", stream);
     }
     switch (stall->kind) {

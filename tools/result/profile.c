@@ -107,10 +107,19 @@ const struct record profile_blame_record = {sizeof(RECORD), blame_fields};
 
 #define RECORD struct profile_await
 static const struct field await_fields[] = {
-    {FIELD(what, TEXT)},        {FIELD(call, TEXT)},      {FIELD(comm, TEXT)},
-    {FIELD(comm_lane, NUMBER)}, {FIELD(members, NUMBER)}, {FIELD(peer, NUMBER)},
-    {FIELD(tag, NUMBER)},       {FIELD(root, NUMBER)},    {FIELD(lane, NUMBER)},
-    {FIELD(number, NUMBER)},    {FIELD(uncounted, FLAG)}, FIELDS_END,
+    {FIELD(what, TEXT)},
+    {FIELD(call, TEXT)},
+    {FIELD(comm, TEXT)},
+    {FIELD(comm_lane, NUMBER)},
+    {FIELD(members, NUMBER)},
+    {FIELD(peer, NUMBER)},
+    {FIELD(tag, NUMBER)},
+    {FIELD(tag_class, NUMBER)},
+    {FIELD(root, NUMBER)},
+    {FIELD(lane, NUMBER)},
+    {FIELD(number, NUMBER)},
+    {FIELD(uncounted, FLAG)},
+    FIELDS_END,
 };
 static const struct record await_record = {sizeof(RECORD), await_fields};
 #undef RECORD
@@ -170,6 +179,7 @@ static const struct field rank_fields[] = {
     {FIELD(doing, TEXT)},
     {FIELD(polls, FLAG)},
     {FIELD(has_free_thread, FLAG)},
+    {FIELD(allows_threads, FLAG)},
     {FIELD(lanes, NUMBERS)},
     {FIELD(has_all_lanes, FLAG)},
     {FIELD(awaits, ROWS), .record = &await_record},

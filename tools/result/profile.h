@@ -90,6 +90,7 @@ struct profile_await {
     double members;
     double peer; /* these two are unknown in a receive that takes any */
     double tag;
+    double tag_class; /* only of such a receive, if it has a tag */
     double root;
     double lane;
     double number;
@@ -157,6 +158,7 @@ struct profile_rank {
     char *doing;
     enum flag polls;
     enum flag has_free_thread;
+    enum flag allows_threads;
     LIST_OF(struct profile_await) awaits;
     LIST_OF(struct profile_team) teams;
     number_list lanes;

@@ -52,10 +52,16 @@ else
     skip "Fortran" "there is no Fortran compiler, or it would lack the sanitizer"
 fi
 
+# blocked_in WORDS: a sanitizer's own frames end the walk of a blocked thread's stack.
+blocked_in() {
+    test -n "$sanitizers" || echo " in $1"
+}
 profiled 2 ./code sleeps
-check "time asleep is shown as that, with its function" holds p.json '.finding | test("more than the others asleep in work_sleep_ns .via dozing")'
+check "time asleep is shown as that, with its function" reports "more than the others asleep$(blocked_in 'work_sleep_ns .via dozing')"
+check "  a region whose extra work is waited for only after it" eval 'run "$wtime" report p.json --region extra &&
+    shows "^in region extra, the work is uneven: rank 1 .* asleep$(blocked_in ".*dozing")"'
 profiled 2 ./code reads
-check "  and so is time blocked in I/O" holds p.json '.finding | test("more than the others blocked in I/O in reading")'
+check "  and so is time blocked in I/O" reports "more than the others blocked in I/O$(blocked_in reading)"
 
 compile -o forbid "$here/forbid.c"
 profiled 2 ./forbid taskset -c "$(first_core)" ./code computes
@@ -85,17 +91,17 @@ part() {
 }
 check "the whole run blames the rank that is slow for longest" holds p.json '.blamed_rank == 0 and .blamed_region == "set up"'
 check "a region has its own finding" eval 'part --region solve &&
-    shows "^in region solve, rank 2 is slow.* asleep in .*solving.*in region step/solve" "all times are sampled"'
+    shows "^in region solve, rank 2 is slow.* asleep$(blocked_in ".*solving").*in region step/solve" "all times are sampled"'
 check "  also by its path" eval 'part --region step/solve && shows "rank 2 is slow"'
 part --region step --format csv --section ranks
 check "  and its sampled time is that which was measured" awk -F , -v measured="$(jq '.regions[] | select(.name == "step") | .rank_mean_s' p.json)" \
     'NR > 1 { sum += $3 } END { print sum / 3, measured; exit !(NR == 4 && (sum / 3 - measured) ^ 2 < (0.03 * measured) ^ 2) }' out
 set_up_s=$(jq '.regions[0].rank_max_s' p.json)
 check "so has a window of time" eval 'part --from ${set_up_s}s && shows "^from .* to .*, rank 2 is slow" && ! shows "setting_up.*between"'
-check "  at the start too" eval 'part --to 300ms && shows "^from 0 to 300 ms, rank 0 .* in .*setting_up" && ! shows "^MPI_Barrier"'
+check "  at the start too" eval 'part --to 300ms && shows "^from 0 to 300 ms, rank 0 .* asleep$(blocked_in ".*setting_up")" && ! shows "^MPI_Barrier"'
 check "  and a page" eval 'part --from ${set_up_s}s -o part.html && grep -q "<h1>from .*rank 2 is slow" part.html'
 check "a region that there is not" refuses 1 'no region "solver"' "$wtime" report p.json --region solver
-check "a window after the end" refuses 1 "no snapshot fell there: the run lasted" "$wtime" report p.json --from 1h
+check "a window after the end" refuses 1 "no snapshot fell there: they end at" "$wtime" report p.json --from 1h
 check "a window that ends before it begins" refuses 2 "later than --from" "$wtime" report p.json --from 2s --to 1s
 check "a time without its unit" refuses 2 "such as 90s" "$wtime" report p.json --from 2
 check "a file of 0.1 has no history" refuses 1 "no history" "$wtime" report "$top_srcdir/test/samples/profile.json" --to 1s

@@ -1,6 +1,8 @@
 /* Jobs that end badly, or that the profiler sees only part of. */
+#include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <link.h>
 #include <locale.h>
 #include <poll.h>
 #include <signal.h>
@@ -118,6 +120,26 @@ static void is_undisturbed(void)
     ranks_check(renumberings == 0, "no descriptor is taken from it");
 }
 
+static int open_and_close(struct dl_phdr_info *object, size_t size, void *unused)
+{
+    (void)object;
+    (void)size;
+    (void)unused;
+    for (int i = 0; i < 30; i++) {
+        work_burn_ns(5000000);
+        work_sleep_ns(5000000);
+        dlclose(dlopen(NULL, RTLD_LAZY));
+    }
+    return 1;
+}
+
+/* The profiler's thread needs the loader's lock too, to read what it has sampled. */
+static void holds_the_loader(void)
+{
+    ranks_check(dl_iterate_phdr(open_and_close, NULL) == 1,
+                "it closes libraries while it lists them");
+}
+
 static void is_terminated(void)
 {
     const pid_t own = getpid();
@@ -177,10 +199,11 @@ static void regions(void)
 int main(int argc, char **argv)
 {
     static const struct scenario scenarios[] = {
-        SCENARIO(barriers),     SCENARIO(aborts),    SCENARIO(aborts_in_handler),
-        SCENARIO(exits),        SCENARIO(crashes),   SCENARIO(is_terminated),
-        SCENARIO(survives),     SCENARIO(spawns),    SCENARIO(regions),
-        SCENARIO(is_signalled), SCENARIO(overflows), SCENARIO(is_undisturbed)};
+        SCENARIO(barriers),        SCENARIO(aborts),    SCENARIO(aborts_in_handler),
+        SCENARIO(exits),           SCENARIO(crashes),   SCENARIO(is_terminated),
+        SCENARIO(survives),        SCENARIO(spawns),    SCENARIO(regions),
+        SCENARIO(is_signalled),    SCENARIO(overflows), SCENARIO(is_undisturbed),
+        SCENARIO(holds_the_loader)};
     last_signal = argc > 2 ? (int)strtol(argv[2], NULL, 10) : 0;
     if (argc > 1 && strcmp(argv[1], "exits") == 0) {
         wtime_region_begin("before MPI");

@@ -61,6 +61,7 @@ check "MPI_Finalize in a library's destructor: the whole profile, and no alarm" 
     eval 'calls_are "Barrier 2 0" && test "$(echo p.*json)" = p.json && ! grep "came before" err'
 
 adopt "while it is sampled and saved" mpi 1 "$wtime" profile -o p.json ./ending is_undisturbed
+adopt "with the loader's lock" mpi 1 "$wtime" profile -o p.json ./ending holds_the_loader
 
 rm -f p.*json
 adopt "a program that handles SIGTERM" mpi 2 "$wtime" profile -o p.json ./ending survives

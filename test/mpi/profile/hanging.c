@@ -116,7 +116,9 @@ static void healthy(void)
     MPI_Request requests[2];
     MPI_Status statuses[2];
     int sent = 0;
-    go_gently();
+    if (world_rank != 2) {
+        go_gently();
+    }
     if (world_rank == 0) {
         MPI_Isend(&sent, 1, MPI_INT, 1, 1, WORLD, &requests[0]);
         MPI_Irecv(&value, 1, MPI_INT, 2, 0, WORLD, &requests[1]);
@@ -129,6 +131,26 @@ static void healthy(void)
         long_computation();
         MPI_Send(&value, 1, MPI_INT, 0, 0, WORLD);
     }
+}
+
+/* Ranks 0 and 1 wait for each other, whatever rank 2 goes on to do. */
+static void two_of_three(void)
+{
+    int values[2];
+    MPI_Request requests[2];
+    MPI_Status statuses[2];
+    if (world_rank == 2) {
+        work_sleep_ns(1000 * INT64_C(1000000000));
+    }
+    go_gently();
+    MPI_Irecv(&values[0], 1, MPI_INT, 2, 0, WORLD, &requests[0]);
+    MPI_Irecv(&values[1], 1, MPI_INT, !world_rank, 0, WORLD, &requests[1]);
+    MPI_Waitall(2, requests, statuses);
+}
+
+static void with_threads(void)
+{
+    anybody();
 }
 
 static void endless(void)
@@ -145,9 +167,9 @@ static void endless(void)
 int main(int argc, char **argv)
 {
     static const struct scenario scenarios[] = {
-        SCENARIO(wrong_tag), SCENARIO(skipping), SCENARIO(mismatch),
-        SCENARIO(two_roots), SCENARIO(ring),     SCENARIO(anybody),
-        SCENARIO(polling),   SCENARIO(healthy),  SCENARIO(endless)};
+        SCENARIO(wrong_tag), SCENARIO(skipping),     SCENARIO(mismatch),    SCENARIO(two_roots),
+        SCENARIO(ring),      SCENARIO(anybody),      SCENARIO(polling),     SCENARIO(healthy),
+        SCENARIO(endless),   SCENARIO(two_of_three), SCENARIO(with_threads)};
     char path[64];
     snprintf(path, sizeof path, "%s.pids", argc > 1 ? argv[1] : "");
     FILE *pids = fopen(path, "a");

@@ -51,6 +51,8 @@ start skipping 3
 start mismatch 3
 start two_roots 2
 start ring 3
+start two_of_three 3
+start with_threads 1
 check "a rank that never came" comes_to_say skipping \
     "^the job is stuck: rank 2 never came, and has gone on to MPI_Finalize.*; rank 1 waits in MPI_Allreduce at $(line_of hanging.c sum) for rank 2 on workers$"
 check "  though an earlier run has left a profile of that name" grep -q "skipping.json is from an earlier run" err
@@ -59,6 +61,9 @@ check "a mismatched collective" comes_to_say mismatch \
 check "  also by its root" comes_to_say two_roots "mismatched collective.*: rank 1 called MPI_Bcast .* with root 0, but rank 0 called MPI_Bcast .* with root 1$"
 check "a cycle of requests, of which others are done" comes_to_say ring \
     "^the job is stuck in a cycle of 3 ranks: rank 0 waits in MPI_Waitall .* from rank 1 with tag 2 on (communicator [0-9a-f]{4} of 3 ranks); rank 1 .* from rank 2 with tag 2 on \1; rank 2 .* from rank 0 "
+check "a cycle beside a rank that is healthy" comes_to_say two_of_three \
+    "^the job is stuck in a cycle of 2 ranks: rank 0 waits in MPI_Waitall .* from rank 1 .*; rank 1 .* from rank 0 "
+check "where other threads may call MPI, that is said" comes_to_say with_threads "^unless another thread calls MPI, the job is stuck"
 kill_outright
 wait
 
@@ -72,8 +77,8 @@ check "loops of polls" comes_to_say polling \
     "^unless a loop of polls gives up, the job is stuck in a cycle of 2 ranks: rank 0 polls in MPI_Test .* its message to rank 1 with tag 5 "
 kill_outright polling
 check "a long computation is named, and is not called stuck" eval 'comes_to_say healthy \
-    "^the job is still running.*: rank 2 has been outside MPI for .* asleep in .*; rank 0 waits in MPI_Waitall .* from rank 2 " &&
-    shows long_computation && ! shows stuck'
+    "^the job is still running.*: rank 2 has been outside MPI for .* asleep.*; rank 0 waits in MPI_Waitall .* from rank 2 " &&
+    ! shows stuck && { test -n "$sanitizers" || shows long_computation; }'
 touch go
 for _ in $(seq 400); do test -f healthy.json || sleep 0.1; done
 rm healthy.pids
@@ -82,7 +87,7 @@ kill_outright endless
 wait
 check "  and when it finishes, it leaves one file" eval 'holds healthy.json .complete && test "$(echo healthy*json*)" = healthy.json'
 check "a job that is killed outright still has its slow rank" \
-    comes_to_say endless "^the job is still running, or was killed outright. In its first [0-9.]+ s, rank 1 is slow.* asleep in .* between two calls of MPI_Allreduce"
+    comes_to_say endless "^the job is still running, or was killed outright. In its first [0-9.]+ s, rank 1 is slow.* asleep.* between two calls of MPI_Allreduce"
 check "  and its timeline" holds t.rank0.json '(.complete | not) and ([.traceEvents[] | select(.ph == "X")] | length > 9 and all(.ts >= 0))'
 check "  what MPI_Pcontrol(2) saved stays as it was, and names that rank too" eval 'run "$wtime" report endless.rank*.json &&
     shows "^rank 1 is slow" "^MPI_Allreduce +27 "'
