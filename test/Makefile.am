@@ -112,7 +112,7 @@ all_shell_tests = \
     test/mpi/front/front.sh test/mpi/interpose/table.sh \
     test/tools/compare.sh test/tools/info.sh test/tools/run.sh test/layout.sh \
     test/mpi/wtime/applications.sh test/mpi/wtime/bindings.sh test/mpi/wtime/exports.sh \
-    test/mpi/wtime/linking.sh
+    test/mpi/wtime/linking.sh test/mpi/profile/crowded.sh
 # What runs under AddressSanitizer and UBSan.
 sanitized_shell_tests = test/mpi/truth/patterns.sh test/mpi/profile/harmless.sh \
     test/mpi/profile/hanging.sh test/mpi/profile/code.sh test/mpi/profile/sites.sh \

@@ -3,6 +3,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "mpi/profile/region_ids.h"
 #include "opal/process/runtime.h"
 
 struct lead profile_lead;
@@ -21,5 +22,5 @@ uint32_t lead_region_at(const struct opal_region *innermost, int64_t started_ns,
         innermost = innermost->parent;
         started_ns = lead_start_of(innermost);
     }
-    return innermost != NULL && innermost->parent != NULL ? innermost->id : CAUSE_NONE;
+    return region_ids_give(innermost);
 }

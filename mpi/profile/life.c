@@ -50,11 +50,12 @@ static void review_objects(void)
 }
 
 /* Instants and samples learn their regions as those end, so that beginning one costs nothing. */
-static void observe_region(const struct opal_region *region, int64_t start_ns, int64_t end_ns)
+static void observe_region(const char *name, int64_t start_ns, int64_t end_ns)
 {
     static int64_t next_instant_ns;
+    const struct opal_region *region = (const void *)(name - offsetof(struct opal_region, name));
     if (profile_timeline_is_on) {
-        profile_timeline_add_region(region->name, start_ns, end_ns);
+        profile_timeline_add_region(name, start_ns, end_ns);
     }
     if (!lead_is_this_thread) {
         return;

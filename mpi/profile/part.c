@@ -5,6 +5,7 @@
 #include "mpi/profile/lifetime.h"
 #include "mpi/profile/part_sites.h"
 #include "mpi/profile/process.h"
+#include "mpi/profile/region_ids.h"
 #include "mpi/profile/sampler.h"
 #include "mpi/profile/snapshots.h"
 #include "mpi/profile/stacks.h"
@@ -18,11 +19,18 @@
     for (const struct profile_peer *peer = atomic_load(&(peers).first); peer != NULL;              \
          peer = peer->next)
 
-static void put_region(void *out, int depth, const char *name,
+struct region_writing {
+    struct opal_writer *out;
+    bool has_ids;
+};
+
+static void put_region(void *context, int depth, const char *name,
                        const struct opal_region_figures *figures)
 {
     const struct profile_waits *waits = profile_waits;
-    const uint32_t id = figures->source->id;
+    const struct region_writing *writing = context;
+    struct opal_writer *out = writing->out;
+    const uint32_t id = writing->has_ids ? region_ids_find(figures->source) : CAUSE_NONE;
     opal_put_open(out, NULL, "{");
     opal_put_text(out, "name", name);
     opal_put_count(out, "depth", depth);
@@ -36,7 +44,9 @@ static void put_region(void *out, int depth, const char *name,
     if (waits != NULL && id < waits->region_count) {
         opal_put_seconds(out, "self_wait_s", waits->rank.region_wait_ns[id]);
     }
-    opal_put_count(out, "id", id);
+    if (id != CAUSE_NONE) {
+        opal_put_count(out, "id", id);
+    }
     opal_put(out, "}");
 }
 
@@ -96,14 +106,15 @@ static void put_history(struct opal_writer *out, const struct cause_findings *fi
     opal_put_seconds(out, "history_s", findings->history_step_ns);
     opal_put_open(out, "history", "[");
     CAUSE_EACH (sight, findings->history) {
-        OPAL_PUT_COUNTS(out, sight->state, cause_id_or_minus_one(sight->site),
-                        cause_id_or_minus_one(sight->other), cause_id_or_minus_one(sight->region));
+        OPAL_PUT_COUNTS(out, sight->state, part_site_id(sight->site),
+                        sight->state == CAUSE_OUTSIDE ? part_site_id(sight->other)
+                                                      : cause_id_or_minus_one(sight->other),
+                        cause_id_or_minus_one(sight->region));
     }
     opal_put(out, "]");
     opal_put_open(out, "stretches", "[");
     CAUSE_EACH (stretch, findings->stretches) {
-        OPAL_PUT_COUNTS(out, cause_id_or_minus_one(stretch->site_before),
-                        cause_id_or_minus_one(stretch->site_after),
+        OPAL_PUT_COUNTS(out, part_site_id(stretch->site_before), part_site_id(stretch->site_after),
                         cause_id_or_minus_one(stretch->region));
         opal_put_seconds(out, NULL, stretch->time_ns);
     }
@@ -208,7 +219,8 @@ bool profile_put_part(struct opal_writer *out, struct profile_occasion occasion)
     /* After all that names them, since the rank may be making new ones. */
     part_put_sites(out);
     opal_put_open(out, "regions", "[");
-    const int64_t mismatches = opal_region_walk(wtime_runtime()->regions, put_region, out);
+    struct region_writing writing = {.out = out, .has_ids = region_ids_can_be_read()};
+    const int64_t mismatches = opal_region_walk(wtime_runtime()->regions, put_region, &writing);
     opal_put(out, "]");
     frames_put_modules(out);
     opal_put_count(out, "mismatched_region_ends", mismatches);

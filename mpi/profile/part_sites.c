@@ -80,17 +80,22 @@ struct part_figures part_put_calls(struct opal_writer *out)
     return all;
 }
 
-void part_put_shares(struct opal_writer *out, const char *key, const struct cause_list *list,
-                     uint32_t site)
+static void put_share_items(struct opal_writer *out, const struct cause_list *list, uint32_t site)
 {
     const struct cause_share *shares = list->items;
     size_t index = 0;
     CAUSE_SEARCH(index, 0, list->count, shares[index].site >= site);
-    opal_put_open(out, key, "[");
     for (; index < list->count && shares[index].site == site; index++) {
         opal_put_count(out, NULL, shares[index].rank);
         opal_put_seconds(out, NULL, shares[index].wait_ns);
     }
+}
+
+void part_put_shares(struct opal_writer *out, const char *key, const struct cause_list *list,
+                     uint32_t site)
+{
+    opal_put_open(out, key, "[");
+    put_share_items(out, list, site);
     opal_put(out, "]");
 }
 
@@ -112,11 +117,32 @@ static void put_sizes(struct opal_writer *out, const struct profile_site *site)
     opal_put(out, "]");
 }
 
+/* A large job keeps only the costly callers. */
+static bool is_too_cheap(const struct cause_site *caller)
+{
+    const int64_t details = profile_most_details(profile.place.size);
+    return details < profile_most_details(1) &&
+           caller->time_ns < profile_waits->rank.findings.length_ns / details;
+}
+
+static bool is_left_out(const struct profile_path *path)
+{
+    return analysed(path) != NULL && is_too_cheap(analysed(path));
+}
+
+/* The causes of the callers that are left out are their site's. */
 static void put_id_and_causes(struct opal_writer *out, const struct profile_path *path)
 {
     opal_put_count(out, "id", path->id);
     if (analysed(path) != NULL && analysed(path)->wait_ns > 0) {
-        part_put_shares(out, "waited", &profile_waits->by_cause.any, path->id);
+        opal_put_open(out, "waited", "[");
+        put_share_items(out, &profile_waits->by_cause.any, path->id);
+        EACH_PATH (other, path->site) {
+            if (path == &path->site->own && is_left_out(other)) {
+                put_share_items(out, &profile_waits->by_cause.any, other->id);
+            }
+        }
+        opal_put(out, "]");
     }
     opal_put(out, "}");
 }
@@ -138,17 +164,13 @@ static void put_site(struct opal_writer *out, const struct profile_site *site, u
 /* A path's count is exact if the callers of all its site's calls were looked up. */
 static void put_paths(struct opal_writer *out, const struct profile_site *site)
 {
-    const int64_t details = profile_most_details(profile.place.size);
-    const int64_t least_ns =
-        details < profile_most_details(1) ? ((int64_t)wtime_ns() - profile.began_ns) / details : 0;
     int64_t seen = 0;
     EACH_PATH (path, site) {
         seen += OPAL_LOAD(path->count);
     }
     EACH_PATH (path, site) {
         const struct cause_site *found = analysed(path);
-        /* In a large job, only those that are costly or caused waiting. */
-        if (found != NULL && found->wait_ns == 0 && found->time_ns < least_ns) {
+        if (is_left_out(path)) {
             continue;
         }
         opal_put_open(out, NULL, "{");
@@ -177,6 +199,15 @@ static bool is_worth_telling(const struct profile_thread *thread, const struct p
     return OPAL_LOAD(site->count) > 0 ||
            (profile_is_running() &&
             ((inside != NULL && inside->site == site) || (last != NULL && last->site == site)));
+}
+
+int64_t part_site_id(uint32_t id)
+{
+    const struct profile_waits *waits = profile_waits;
+    const struct cause_site *site = id < waits->rank.site_count ? &waits->rank.sites[id] : NULL;
+    return site != NULL && site->whole != NULL && is_too_cheap(site)
+               ? site->whole - waits->rank.sites
+               : cause_id_or_minus_one(id);
 }
 
 void part_put_sites(struct opal_writer *out)

@@ -2,6 +2,7 @@
 
 #include "mpi/profile/lead.h"
 #include "mpi/profile/process.h"
+#include "mpi/profile/region_ids.h"
 #include "mpi/profile/spin.h"
 
 enum {
@@ -185,12 +186,10 @@ OPAL_COLD void profile_snapshots_call(struct profile_thread *thread, struct prof
         path = profile_paths_take(&thread->paths, site, end_ns);
     }
     OPAL_STORE(thread->inside, path);
-    const struct opal_region *region = thread->regions->current;
     struct cause_stay stay = {.start_ns = start_ns,
                               .end_ns = end_ns,
                               .site = is_counted ? path->id : CAUSE_NONE,
-                              .region =
-                                  is_counted && region->parent != NULL ? region->id : CAUSE_NONE,
+                              .region = CAUSE_NONE,
                               .thread = thread->index,
                               .flags = thread->has_unknown_needs ? CAUSE_UNKNOWN : 0};
     stay.flags = ending == PROFILE_FOUND_NOTHING ? CAUSE_OPEN : stay.flags;
@@ -198,6 +197,7 @@ OPAL_COLD void profile_snapshots_call(struct profile_thread *thread, struct prof
         thread->has_open_stays && thread->needs.count == 0 && stay.flags != CAUSE_UNKNOWN;
     spin_lock(&lock);
     if (cause_log_has_instant(&snapshots, start_ns, end_ns)) {
+        stay.region = is_counted ? region_ids_give(thread->regions->current) : CAUSE_NONE;
         thread->has_open_stays |= ending == PROFILE_FOUND_NOTHING;
     }
     /* Polls that are followed by something else may have been looking for anything. */

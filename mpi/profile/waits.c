@@ -7,10 +7,10 @@
 #include "mpi/profile/lanes.h"
 #include "mpi/profile/life.h"
 #include "mpi/profile/process.h"
+#include "mpi/profile/region_ids.h"
 #include "mpi/profile/sampler.h"
 #include "mpi/profile/teams.h"
 #include "mpi/profile/timeline.h"
-#include "opal/process/runtime.h"
 
 struct profile_waits *_Atomic profile_waits;
 
@@ -102,7 +102,7 @@ static bool describe_rank(struct profile_waits *waits)
     struct cause_rank *rank = &waits->rank;
     rank->site_count = profile_site_count();
     rank->sites = calloc(rank->site_count + 1, sizeof *rank->sites);
-    waits->region_count = wtime_runtime()->regions->count;
+    waits->region_count = region_ids_count();
     rank->region_wait_ns = calloc(waits->region_count + 1, sizeof *rank->region_wait_ns);
     if (rank->sites == NULL || rank->region_wait_ns == NULL) {
         return false;

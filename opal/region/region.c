@@ -53,7 +53,6 @@ static int find_child(struct opal_region_thread *thread, const char *name)
         if (child == NULL) {
             return WTIME_ERR_MEMORY;
         }
-        child->id = atomic_fetch_add(&thread->shared->count, 1);
         child->parent = parent;
         child->depth = parent->depth + 1;
         OPAL_STORE(child->min_ns, INT64_MAX);
@@ -173,7 +172,7 @@ OPAL_INLINE int end(const char *name, bool is_handle)
     }
     const opal_region_observer observer = OPAL_LOAD(thread->shared->observer);
     if (OPAL_UNLIKELY(observer != NULL)) {
-        observer(region, started_ns, now_ns);
+        observer(region->name, started_ns, now_ns);
     }
     return WTIME_SUCCESS;
 }

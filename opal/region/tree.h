@@ -1,5 +1,8 @@
 /* Each thread's tree of regions. Its owner alone writes it, and only ever adds to it, so other
- * threads and signal handlers can read it without a lock. */
+ * threads and signal handlers can read it without a lock.
+ *
+ * The profiler also reads the trees of a program that has an older libwtime linked in, so these
+ * structs must stay as they are. */
 #ifndef OPAL_REGION_TREE_H
 #define OPAL_REGION_TREE_H
 
@@ -9,7 +12,6 @@
 #include "opal/wtime.h"
 
 struct opal_region {
-    uint32_t id; /* from 0, among those of all threads */
     wtime_usage usage;
     _Atomic int64_t user_ns;
     _Atomic int64_t system_ns;
@@ -45,12 +47,10 @@ struct opal_region_thread {
     struct opal_map by_name;
 };
 
-typedef void (*opal_region_observer)(const struct opal_region *region, int64_t start_ns,
-                                     int64_t end_ns);
+typedef void (*opal_region_observer)(const char *name, int64_t start_ns, int64_t end_ns);
 
 struct opal_regions {
     opal_pool threads;
-    _Atomic uint32_t count;
     _Atomic bool takes_cpu_time;
     _Atomic opal_region_observer observer; /* of every end */
 };

@@ -1,5 +1,5 @@
 # Writes the files that the ranks of a made-up job leave: awk -v ranks=4096 -f large_profile.awk
-# Each rank has 26 neighbours, 40 call sites with a caller each, 12 regions, and as much history and code as its
+# Each rank has 26 neighbours, 40 call sites, 8 costly callers, 12 regions, and as much history and code as its
 # job has room for. Rank 1234 is late.
 BEGIN {
     split("Allreduce Isend Irecv Waitall Bcast", calls, " ")
@@ -40,7 +40,7 @@ BEGIN {
                 (i > 0 ? "," : ""), calls[i % 5 + 1], (i == 0) * wait + 0.25, (i == 0) * wait, 212 + i, 212 + i,
                 (i == 0 ? late "," wait : ""), i >file
         printf "],\"modules\":[{\"module\":\"solver\",\"id\":0}],\"callers\":[" >file
-        for (i = 0; i < 40; i++)
+        for (i = 0; i < 8; i++)
             printf "%s{\"site\":%d,\"time_s\":0.25,\"wait_s\":0,\"addresses\":[0,%d,0,4200,0,4100],\"id\":%d}", (i > 0 ? "," : ""), i, 5000 + i, 40 + i >file
         printf "],\"regions\":[" >file
         for (i = 0; i < 12; i++)

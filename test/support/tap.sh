@@ -8,6 +8,9 @@ programs=$top_builddir/test
 wtime=$libs/wtime
 test -x "$wtime" || wtime=$top_builddir/wtime
 by_rank="sh $top_srcdir/test/support/by_rank.sh"
+# Every test holds a shared lock on this file, so that one can ask to be alone.
+exec 8<./test/settings.sh
+! command -v flock >/dev/null || flock -s 8
 scratch=$(mktemp -d)
 at_exit=:
 trap '$at_exit; cd /; rm -rf "$scratch"' EXIT
@@ -52,6 +55,15 @@ finish() {
 
 have() {
     command -v "$1" >/dev/null 2>&1
+}
+
+# alone COMMAND...: for a job of so many ranks that it would upset any test beside it.
+alone() {
+    ! have flock || flock -x 8
+    "$@"
+    set -- $?
+    ! have flock || flock -s 8
+    return "$1"
 }
 
 # need WHAT...: parts of the build, or programs.

@@ -94,5 +94,5 @@ check "HTML" eval 'shows "awkward.json --format html" "=1,&quot;&lt;img src=x&gt
 awk -v ranks=600 -f "$top_srcdir/test/support/large_profile.awk"
 rm large.rank7.json large.rank8.json large.rank599.json
 check "600 ranks, three of them missing" shows "large.rank*.json" \
-    '^rank 34 is slow, which costs 23.1% of the run.* at solver.c:212\. Balancing would win 23.1 s of 100 s' 'Missing ranks.*: 7-8, 599\.' '^Ranks \(32 of 597\)'
+    '^rank 34 is slow, which costs 23.1% of the run.* at solver.c:212\. It spends 23.0 s more than the others in solver\+0x1300, .* in region phase 3\. Balancing would win 23.1 s of 100 s' 'Missing ranks.*: 7-8, 599\.' '^Ranks \(32 of 597\)'
 finish

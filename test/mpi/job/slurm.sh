@@ -24,8 +24,8 @@ hangs_until() {
     printf '#!/bin/sh\nsrun --mpi=%s -N 2 -n %s -O nice -n 19 %s profile -o hung.json ./hanging wrong_tag\n' $own "$1" "$wtime" >job.sh
     shift
     rm -f hung.*
-    job=$(on_head sbatch --parsable -N 2 -t 10 -o job.out job.sh)
-    comes_to_say hung "$wrong_tag"
+    ${WTIME_TEST_SOAK_S:+alone} eval 'job=$(on_head sbatch --parsable -N 2 -t 10 -o job.out job.sh) &&
+        comes_to_say hung "$wrong_tag"'
     was_explained=$?
     on_head "$@$job"
     on_head sh -c "while test -n \"\$(squeue -h -j $job)\"; do sleep 0.2; done"

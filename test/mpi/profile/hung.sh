@@ -12,3 +12,18 @@ comes_to_say() {
 # The finding of hanging.c's wrong_tag.
 wrong_tag="^the job is stuck in a cycle of 2 ranks: rank 2 waits in MPI_Recv at hanging.c:[0-9]+ for a message from rank 1 with tag 8 on MPI_COMM_WORLD; \
 rank 1 waits in MPI_Allreduce at hanging.c:[0-9]+ .*for rank 2 on MPI_COMM_WORLD. Rank 1 has sent rank 2 a message with tag 7, which it has not received$"
+
+# start NAME RANKS [OPTION...]: gently, since ranks that wait keep their cores busy.
+start() {
+    scenario=$1 ranks=$2
+    shift 2
+    mpi $ranks nice -n 19 "$wtime" profile -o $scenario.json "$@" ./hanging $scenario >$scenario.log 2>&1 </dev/null &
+}
+
+# kill_outright [NAME]
+kill_outright() {
+    for pids in ${1:-*}.pids; do
+        test ! -f "$pids" || kill -KILL $(cat "$pids") 2>/dev/null
+        rm -f "$pids"
+    done
+}
