@@ -30,6 +30,7 @@ static void take_history(const struct merging *merging, struct profile_rank *ran
 {
     struct profile *whole = merging->merge->whole;
     number_list history = {0};
+    list_reserve(&history.any, rank->history.count / HISTORY_NUMBERS, sizeof *history.items);
     whole->history_s = isnan(whole->history_s) ? rank->history_s : whole->history_s;
     for (size_t i = 0;
          rank->history_s == whole->history_s && i + HISTORY_NUMBERS <= rank->history.count;

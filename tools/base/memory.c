@@ -39,11 +39,18 @@ char *memory_copy_text(const char *text)
     return text != NULL ? memory_checked(strdup(text)) : NULL;
 }
 
+void list_reserve(struct list *list, size_t count, size_t item_size)
+{
+    if (count > list->capacity) {
+        list->capacity = count;
+        list->items = memory_checked(realloc(list->items, count * item_size));
+    }
+}
+
 void *list_add(struct list *list, size_t item_size)
 {
     if (list->count == list->capacity) {
-        list->capacity += list->capacity / 2 + 2;
-        list->items = memory_checked(realloc(list->items, list->capacity * item_size));
+        list_reserve(list, list->capacity + list->capacity / 2 + 2, item_size);
     }
     return memset((char *)list->items + list->count++ * item_size, 0, item_size);
 }

@@ -34,6 +34,9 @@ struct list {
         };                                                                                         \
     }
 
+/* Makes room for so many items in all. */
+void list_reserve(struct list *list, size_t count, size_t item_size);
+
 /* Returns a new zeroed item at the end. Earlier items may move. */
 void *list_add(struct list *list, size_t item_size) MEMORY_NEVER_NULL;
 #define LIST_ADD(list) ((__typeof__((list).items))list_add(&(list).any, sizeof *(list).items))

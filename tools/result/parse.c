@@ -60,6 +60,9 @@ static void take_list(const struct field *field, json_object *source, void *list
 {
     const size_t count =
         json_object_is_type(source, json_type_array) ? json_object_array_length(source) : 0;
+    if (field->type == FIELD_NUMBERS) {
+        list_reserve(list, count, sizeof(double));
+    }
     for (size_t i = 0; i < count; i++) {
         json_object *item = json_object_array_get_idx(source, i);
         if (field->type == FIELD_NUMBERS) {

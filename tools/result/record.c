@@ -52,6 +52,7 @@ void *record_append(const struct record *record, struct list *list)
 static void copy_list(const struct record *record, struct list *to, const struct list *from)
 {
     *to = (struct list){0};
+    list_reserve(to, from->count, record->size);
     for (size_t i = 0; i < from->count; i++) {
         record_copy(record, list_add(to, record->size), (char *)from->items + i * record->size);
     }
