@@ -219,9 +219,18 @@ static struct table table_of(const struct profile *profile, const struct record 
     return TABLE_OF(*record, ends);
 }
 
-struct table ends_by_rank(const struct profile *profile)
+static int lowest_rank_first(const void *left, const void *right)
 {
-    return table_of(profile, &rank_record);
+    return order_of(((const struct end *)left)->rank, ((const struct end *)right)->rank);
+}
+
+struct table ends_by_rank(const struct profile *profile, bool puts_odd_first)
+{
+    const struct table table = table_of(profile, &rank_record);
+    if (!puts_odd_first && table.count > 1) {
+        qsort((void *)table.items, table.count, sizeof(struct end), lowest_rank_first);
+    }
+    return table;
 }
 
 struct table ends_by_place(const struct profile *profile)

@@ -93,7 +93,7 @@ static void write_ends(FILE *stream, const struct profile *profile, size_t most,
                        enum opal_format format)
 {
     if (most == SIZE_MAX || ends_differ_in_a_place(profile)) {
-        write_and_free(stream, SECTION_ENDS, ends_by_rank(profile), most, format);
+        write_and_free(stream, SECTION_ENDS, ends_by_rank(profile, most != SIZE_MAX), most, format);
     }
 }
 

@@ -26,7 +26,7 @@ for folder in "$libs"/wtime-mpi/*/; do
     check "  and so it stays when it has been killed" comes_to_say wrong_tag "$wrong_tag"
 done
 run "$wtime" report wrong_tag.json --section ends --format csv
-check "each rank's peer, tag and communicator" eval 'test "$(wc -l <out)" -eq 33 && sed -n 2p out | grep -q "^2,.*,1,8,MPI_COMM_WORLD"'
+check "each rank's peer, tag and communicator" eval 'test "$(wc -l <out)" -eq 33 && sed -n 4p out | grep -q "^2,.*,1,8,MPI_COMM_WORLD"'
 rm wrong_tag.rank2.json
 check "a rank that has left nothing is named, and nothing is said to be stuck" \
     comes_to_say wrong_tag "^the job is still running.*: rank 2 has left no figures; rank [0-9]+ waits in MPI_Allreduce"
