@@ -51,22 +51,23 @@ static void resolve_frames(struct merge *merge, profile_frame_list *frames,
     record_free_list(&profile_frame_record, &frames->any);
 }
 
+/* The rank is moved out of the part, so this comes last. */
 static void add_rank(struct merging *merging)
 {
     struct merge *merge = merging->merge;
     const struct profile *part = merging->part;
     struct pairs *waited = &merging->waited;
-    const struct profile_rank *source = part->ranks.items;
     const double size = fmin(fmax(merge->whole->size, 1), RESULT_MAX_RANKS);
     const size_t most = (size_t)profile_most_peers((int64_t)size);
     struct profile_rank *rank = LIST_ADD(merge->whole->ranks);
-    record_copy(&profile_rank_record, rank, source);
+    *rank = *part->ranks.items;
+    record_clear(&profile_rank_record, part->ranks.items);
     resolve_frames(merge, &rank->in_call_frames, &rank->in_call_places);
     resolve_frames(merge, &rank->frames, &rank->backtrace);
 
     struct pairs sent = {0};
-    for (size_t i = 0; i + 2 < source->sent.count; i += 3) {
-        const double *triple = &source->sent.items[i];
+    for (size_t i = 0; i + 2 < rank->sent.count; i += 3) {
+        const double *triple = &rank->sent.items[i];
         pairs_add(&sent, triple[0], triple[1], triple[2]);
     }
     free(rank->sent.items);
@@ -82,8 +83,8 @@ static void add_rank(struct merging *merging)
         opal_map_free(&waited->by_rank);
         rank->outside_s = shares_of_rank(rank).parts_s[SHARE_OUTSIDE];
     }
-    for (size_t i = 0; i + 1 < source->awaited.count; i += 2) {
-        pairs_add(waited, source->awaited.items[i], source->awaited.items[i + 1], 0);
+    for (size_t i = 0; i + 1 < rank->awaited.count; i += 2) {
+        pairs_add(waited, rank->awaited.items[i], rank->awaited.items[i + 1], 0);
     }
     free(rank->awaited.items);
     rank->awaited = (number_list){0};

@@ -4,7 +4,7 @@
 
 #include "tools/analysis/merging.h"
 
-/* The rank is a copy of the part's. Its lists are put in terms of the whole. */
+/* The rank has been moved out of the part. Its lists are put in terms of the whole. */
 void merge_code(struct merging *merging, struct profile_rank *rank);
 
 #endif
