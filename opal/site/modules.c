@@ -62,7 +62,7 @@ static bool is_runtime(const char *path)
             return true;
         }
     }
-    return strstr(path, "/wtime-mpi/") != NULL || strstr(path, "/mpi4py/") != NULL;
+    return strstr(path, "/wtime-mpi/") != NULL || strstr(path, "/mpi4py/MPI.") != NULL;
 }
 
 static struct opal_module *add(const struct opal_module *model, const char *path,
@@ -80,7 +80,8 @@ static struct opal_module *add(const struct opal_module *model, const char *path
         module->function = memcpy(module->path + path_size, function, function_size);
     }
     module->id = atomic_fetch_add(&module_count, 1);
-    module->is_runtime = function != NULL ? strstr(path, "/mpi4py/") != NULL : is_runtime(path);
+    module->is_runtime =
+        function != NULL ? strstr(path, "-packages/mpi4py/") != NULL : is_runtime(path);
     module->next = atomic_load(&modules);
     while (!atomic_compare_exchange_weak(&modules, &module->next, module)) {
     }

@@ -68,12 +68,47 @@ static int by_site_and_stack(const void *left, const void *right)
                : order_of((double)a->stack.count, (double)b->stack.count);
 }
 
-/* Its first caller, the frame at which the ways to its site part, and the one at which it parts
- * from the most alike. */
+static bool has_line(const char *frame)
+{
+    return strstr(frame, "+0x") == NULL;
+}
+
+static bool has_name(const char *frame)
+{
+    return has_line(frame) || strstr(frame, " at ") != NULL;
+}
+
+/* The number of frames if there is none. */
+static size_t first_frame(const text_list *stack, size_t from, bool (*is_wanted)(const char *))
+{
+    while (from < stack->count && !is_wanted(stack->items[from])) {
+        from++;
+    }
+    return OPAL_MIN(from, stack->count);
+}
+
+/* A site without a name is known by the library's function that the user called, and from where. */
+static char *tell_apart(const text_list *stack, size_t parting, bool is_alone)
+{
+    const bool is_nameless = stack->count > 0 && !has_name(stack->items[0]);
+    const size_t named = first_frame(stack, is_nameless ? 1 : OPAL_MAX(parting, 1), has_name);
+    if (named == stack->count || (is_alone && !is_nameless)) {
+        return NULL;
+    }
+    char *text = copy_without_address(stack->items[named]);
+    const size_t own = first_frame(stack, 0, has_line);
+    if (own > named && own < stack->count) {
+        profile_append_caller(&text, stack->items[own]);
+    }
+    return text;
+}
+
+/* Its first caller, the frame at which the ways to its site part, the one at which it parts from
+ * the most alike, and the first that has a line. */
 static void describe_caller(struct profile_site *caller, size_t parting, size_t own_parting,
                             bool is_alone)
 {
-    const size_t frames[] = {1, parting, own_parting};
+    const size_t frames[] = {1, parting, own_parting, first_frame(&caller->stack, 0, has_line)};
     size_t last = 0;
     replace(&caller->callers, NULL);
     for (size_t i = 0; i < OPAL_COUNT_OF(frames); i++) {
@@ -84,9 +119,7 @@ static void describe_caller(struct profile_site *caller, size_t parting, size_t 
             profile_append_caller(&caller->callers, caller->stack.items[last = frames[i]]);
         }
     }
-    replace(&caller->called_from, !is_alone && parting > 0 && parting < caller->stack.count
-                                      ? copy_without_address(caller->stack.items[parting])
-                                      : NULL);
+    replace(&caller->called_from, tell_apart(&caller->stack, parting, is_alone));
 }
 
 /* The two costliest, by the frames at which the ways part. */

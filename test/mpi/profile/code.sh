@@ -70,7 +70,9 @@ check "where sampling is forbidden, one line says how to allow it" \
 check "  and the rest still works" is_in_its_place
 
 if have_mpi4py && test -z "$sanitizers"; then
-    profiled 2 $python "$here/code.py"
+    # A folder of the user's may have any name.
+    mkdir mpi4py && cp "$here/code.py" mpi4py
+    profiled 2 $python "$scratch/mpi4py/code.py"
     check "Python: the script's lines on either side" \
         lies_between "MPI_Barrier at $(line_of code.py before)" "MPI_Bcast at $(line_of code.py after)"
     check "  each line is a site, in its function" holds p.json "[.sites[] | select(.name == \"MPI_Barrier\") |

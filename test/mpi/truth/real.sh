@@ -31,9 +31,11 @@ else
 fi
 
 if pkg-config --exists petsc 2>/dev/null; then
-    $MPICC -O2 -o diffusion "$here/diffusion.c" $(pkg-config --cflags --libs petsc)
+    $MPICC -g -O2 -o diffusion "$here/diffusion.c" $(pkg-config --cflags --libs petsc)
     traced mpi 2 ./with_tracer $profile ./diffusion
     check "PETSc, with most rows on one rank" is_true '.blamed_rank == 1'
+    check "  whose calls are traced to the program's own lines" \
+        holds p.json 'any(.callers[]; .name == "MPI_Allreduce" and any(.stack[]; test(" at diffusion.c:")))'
 else
     skip "PETSc" "libpetsc-real-dev is not installed"
 fi
