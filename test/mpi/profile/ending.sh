@@ -35,6 +35,10 @@ compile_mpi -o ending "$here/ending.c" $link
 
 for signal in USR1 USR2 ALRM PIPE XFSZ RTMIN+2; do
     number=$(seq 64 | while read -r n; do test "$(kill -l "$n" 2>/dev/null)" != $signal || echo "$n"; done)
+    if test $signal = USR1 && run mpi 1 ./ending is_signalled "$number"; then
+        skip "SIG$signal" "this MPI handles it, so it ends no rank"
+        continue
+    fi
     profiled 1 ./ending is_signalled "$number"
     check "SIG$signal still ends the rank, which leaves a file" \
         eval 'test $status -ne 0 && holds p.rank0.json ".ranks[0].ended == \"SIG$signal\""'

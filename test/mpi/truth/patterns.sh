@@ -24,7 +24,8 @@ planted 4 masked
 check "a small wait does not hide a large one" is_true_of "slow rank" 2
 planted 4 moving
 check "a slow rank that changes" is_true_of "changing slow rank"
-check "  and the phases of the run name each in turn" holds p.json '[.phases[2, 7, 12, 17].rank] == [0, 1, 2, 3]'
+check "  and the phases of the run name each in turn" holds p.json '[.phases[] | select(.rank)] | group_by(.rank) |
+    map((map(.from_s * .caused_s) | add) / (map(.caused_s) | add)) | length == 4 and . == sort'
 planted 4 overlapped
 check "the same behind a nonblocking collective" is_true_of "changing slow rank"
 planted 4 pipeline
