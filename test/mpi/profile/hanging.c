@@ -156,7 +156,7 @@ static void with_threads(void)
 static void endless(void)
 {
     for (int step = 0;; step++) {
-        work_sleep_ns(world_rank == 1 ? 50000000 : 10000000);
+        work_sleep_ns(world_rank == 1 ? 90000000 : 10000000);
         sum(WORLD);
         if (step == 8) {
             MPI_Pcontrol(2);

@@ -33,7 +33,6 @@ wait
 start anybody 2
 start polling 2
 start healthy 3
-start endless 3 --timeline t.json
 check "receives from anybody" comes_to_say anybody "^the job is stuck: rank 0 waits in MPI_Recv .* from any rank with any tag on MPI_COMM_WORLD"
 kill_outright anybody
 check "loops of polls" comes_to_say polling \
@@ -45,10 +44,15 @@ check "a long computation is named, and is not called stuck" eval 'comes_to_say 
 touch go
 for _ in $(seq 400); do test -f healthy.json || sleep 0.1; done
 rm healthy.pids
+wait
+check "  and when it finishes, it leaves one file" eval 'holds healthy.json .complete && test "$(echo healthy*json*)" = healthy.json'
+
+# This job is timed, so it keeps its usual priority.
+niceness=0 start endless 3 --timeline t.json
+for _ in $(seq 400); do test "$(echo endless.rank?.json | wc -w)" -eq 3 || sleep 0.1; done
 comes_to_say endless "^the job is still running"
 kill_outright endless
 wait
-check "  and when it finishes, it leaves one file" eval 'holds healthy.json .complete && test "$(echo healthy*json*)" = healthy.json'
 check "a job that is killed outright still has its slow rank" \
     comes_to_say endless "^the job is still running, or was killed outright. In its first [0-9.]+ s, rank 1 is slow.* asleep.* between two calls of MPI_Allreduce"
 check "  and its timeline" holds t.rank0.json '(.complete | not) and ([.traceEvents[] | select(.ph == "X")] | length > 9 and all(.ts >= 0))'

@@ -17,7 +17,7 @@ rank 1 waits in MPI_Allreduce at hanging.c:[0-9]+ .*for rank 2 on MPI_COMM_WORLD
 start() {
     scenario=$1 ranks=$2
     shift 2
-    mpi $ranks nice -n 19 "$wtime" profile -o $scenario.json "$@" ./hanging $scenario >$scenario.log 2>&1 </dev/null &
+    mpi $ranks nice -n "${niceness:-19}" "$wtime" profile -o $scenario.json "$@" ./hanging $scenario >$scenario.log 2>&1 </dev/null &
 }
 
 # kill_outright [NAME]

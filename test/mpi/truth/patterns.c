@@ -138,7 +138,8 @@ static void late_root(void)
     }
 }
 
-/* Of three ranks, the last comes last, but trades nothing and has less to do afterwards. */
+/* Of three ranks, the last comes last, but trades nothing and has less to do afterwards. The other
+ * two must not tie at the barrier, where the trace and the profile may each pick another. */
 static void bystander(void)
 {
     const int counts[] = {world_rank == 1, world_rank == 0, 0};
@@ -147,7 +148,7 @@ static void bystander(void)
         MPI_Barrier(MPI_COMM_WORLD);
         work_ms(25 * world_rank);
         MPI_Alltoallv(out, counts, offsets, MPI_INT, in, counts, offsets, MPI_INT, MPI_COMM_WORLD);
-        work_ms(world_rank == 2 ? 10 : 35);
+        work_ms(world_rank == 2 ? 10 : 30 + 12 * world_rank);
     }
 }
 
