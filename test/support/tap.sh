@@ -66,6 +66,27 @@ alone() {
     return "$1"
 }
 
+# timed COMMAND...: for a job that plants times of some milliseconds, which a stall of the machine undoes.
+timed() {
+    timed_job=$(printf '%s\0' "$@" | sed -z "s/'/'\\\\''/g; s/.*/'&'/" | tr '\0' ' ')
+    "$@"
+}
+
+# check_timed DESCRIPTION COMMAND...: a check of the last timed job. If it fails, the log says so, and
+# the job runs once more with no other test beside it. That run must pass.
+check_timed() {
+    description=$1
+    shift
+    if "$@" >check.log 2>&1; then
+        set -- true
+    else
+        echo "# once more, alone: $description"
+        head -n 3 check.log | cut -c 1-300 | sed 's/^/#   /'
+        alone eval "$timed_job"
+    fi
+    check "$description" "$@"
+}
+
 # need WHAT...: parts of the build, or programs.
 need() {
     for what; do

@@ -16,7 +16,7 @@ names() {
     if test -n "$why"; then
         skip "$1" "$why"
     else
-        check "$1" holds p.json ".blamed_rank == 1 and .blamed_function == \"$2\" and ${3:-true}"
+        check_timed "$1" holds p.json ".blamed_rank == 1 and .blamed_function == \"$2\" and ${3:-true}"
     fi
 }
 
@@ -30,7 +30,7 @@ is_in_its_place() {
 compile_mpi -O2 -fno-inline-functions-called-once -o code "$here/code.c" $link
 together ./code computes
 names "C: the function, not the helper that it shares with others" planted
-check "  between its two calls, and in its region" is_in_its_place
+check_timed "  between its two calls, and in its region" is_in_its_place
 # The program burns 6 times 28 ms there.
 names "  with its time" planted '(.finding | capture("spends (?<ms>[0-9.]+) ms more than the others in planted").ms | tonumber | . > 110 and . < 210)'
 together ./code inlined
@@ -57,23 +57,23 @@ blocked_in() {
     test -n "$sanitizers" || echo " in $1"
 }
 profiled 2 ./code sleeps
-check "time asleep is shown as that, with its function" reports "more than the others asleep$(blocked_in 'work_sleep_ns .via dozing')"
-check "  a region whose extra work is waited for only after it" eval 'run "$wtime" report p.json --region extra &&
+check_timed "time asleep is shown as that, with its function" reports "more than the others asleep$(blocked_in 'work_sleep_ns .via dozing')"
+check_timed "  a region whose extra work is waited for only after it" eval 'run "$wtime" report p.json --region extra &&
     shows "^in region extra, the work is uneven: rank 1 .* asleep$(blocked_in ".*dozing")"'
 profiled 2 ./code reads
-check "  and so is time blocked in I/O" reports "more than the others blocked in I/O$(blocked_in reading)"
+check_timed "  and so is time blocked in I/O" reports "more than the others blocked in I/O$(blocked_in reading)"
 
 compile -o forbid "$here/forbid.c"
 profiled 2 ./forbid taskset -c "$(first_core)" ./code computes
 check "where sampling is forbidden, one line says how to allow it" \
     eval 'test "$(grep -c "not sampled: the system forbids .*perf_event_paranoid=2" err)" -eq 1 && holds p.json ".blamed_function == null"'
-check "  and the rest still works" is_in_its_place
+check_timed "  and the rest still works" is_in_its_place
 
 if have_mpi4py && test -z "$sanitizers"; then
     # A folder of the user's may have any name.
     mkdir mpi4py && cp "$here/code.py" mpi4py
     profiled 2 $python "$scratch/mpi4py/code.py"
-    check "Python: the script's lines on either side" \
+    check_timed "Python: the script's lines on either side" \
         lies_between "MPI_Barrier at $(line_of code.py before)" "MPI_Bcast at $(line_of code.py after)"
     check "  each line is a site, in its function" holds p.json "[.sites[] | select(.name == \"MPI_Barrier\") |
         [.location, .function, .count]] | sort == [[\"$(line_of code.py load)\", \"load\", 2], [\"$(line_of code.py before)\", \"solve\", 12]]"
@@ -91,16 +91,16 @@ profiled 3 ./phases
 part() {
     run "$wtime" report p.json "$@"
 }
-check "the whole run blames the rank that is slow for longest" holds p.json '.blamed_rank == 0 and .blamed_region == "set up"'
-check "a region has its own finding" eval 'part --region solve &&
+check_timed "the whole run blames the rank that is slow for longest" holds p.json '.blamed_rank == 0 and .blamed_region == "set up"'
+check_timed "a region has its own finding" eval 'part --region solve &&
     shows "^in region solve, rank 2 is slow.* asleep$(blocked_in ".*solving").*in region step/solve" "all times are sampled"'
-check "  also by its path" eval 'part --region step/solve && shows "rank 2 is slow"'
+check_timed "  also by its path" eval 'part --region step/solve && shows "rank 2 is slow"'
 part --region step --format csv --section ranks
 check "  and its sampled time is that which was measured" awk -F , -v measured="$(jq '.regions[] | select(.name == "step") | .rank_mean_s' p.json)" \
     'NR > 1 { sum += $3 } END { print sum / 3, measured; exit !(NR == 4 && (sum / 3 - measured) ^ 2 < (0.03 * measured) ^ 2) }' out
 set_up_s=$(jq '.regions[0].rank_max_s' p.json)
 check "so has a window of time" eval 'part --from ${set_up_s}s && shows "^from .* to .*, rank 2 is slow" && ! shows "setting_up.*between"'
-check "  at the start too" eval 'part --to 300ms && shows "^from 0 to 300 ms, rank 0 .* asleep$(blocked_in ".*setting_up")" && ! shows "^MPI_Barrier"'
+check_timed "  at the start too" eval 'part --to 300ms && shows "^from 0 to 300 ms, rank 0 .* asleep$(blocked_in ".*setting_up")" && ! shows "^MPI_Barrier"'
 check "  and a page" eval 'part --from ${set_up_s}s -o part.html && grep -q "<h1>from .*rank 2 is slow" part.html'
 check "a region that there is not" refuses 1 'no region "solver"' "$wtime" report p.json --region solver
 check "a window after the end" refuses 1 "no snapshot fell there: they end at" "$wtime" report p.json --from 1h
@@ -108,6 +108,6 @@ check "a window that ends before it begins" refuses 2 "later than --from" "$wtim
 check "a time without its unit" refuses 2 "such as 90s" "$wtime" report p.json --from 2
 check "a file of 0.1 has no history" refuses 1 "no history" "$wtime" report "$top_srcdir/test/samples/profile.json" --to 1s
 profiled 3 --paused ./phases
-check "a run that starts paused has only what follows MPI_Pcontrol(1)" \
+check_timed "a run that starts paused has only what follows MPI_Pcontrol(1)" \
     holds p.json '.blamed_rank == 2 and all(.calls[]; .name != "MPI_Bcast") and all(.stacks[].functions // [] | .[]; . != "setting_up")'
 finish

@@ -5,6 +5,10 @@ here=$top_srcdir/test/mpi/profile
 
 # profiled RANKS COMMAND...: leaves p.json.
 profiled() {
+    timed profile_afresh "$@"
+}
+
+profile_afresh() {
     ranks=$1
     shift
     rm -f p.json p.*.json

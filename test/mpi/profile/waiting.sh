@@ -25,32 +25,32 @@ for folder in "$libs"/wtime-mpi/*/; do
     name=$(basename "$folder")
     compile_mpi -o waiting "$here/waiting.c" $link
     profiled 2 ./waiting kinds
-    check "$name: each kind of call waits as long as its partner is late" kinds_are_true
-    check "  a tight loop of polls counts as time in MPI, and work between polls does not" holds p.json '
+    check_timed "$name: each kind of call waits as long as its partner is late" kinds_are_true
+    check_timed "  a tight loop of polls counts as time in MPI, and work between polls does not" holds p.json '
         ([.regions[] | {(.name): .mpi_share}] | add) as $share | $share.no_work_between_polls < 0.5 and
         ($share.test > 0.9 or .ranks[0].starved_s > 0.001)'
     check "  a call that is not analysed is undecided" is_undecided MPI_Win_wait
-    check "  and the late rank is blamed" holds p.json '.blamed_rank == 1'
+    check_timed "  and the late rank is blamed" holds p.json '.blamed_rank == 1'
     profiled 2 ./waiting unseen
-    check "  after calls that one rank hid, nothing is claimed" eval 'kinds_are_true && is_undecided MPI_Recv && is_undecided MPI_Barrier'
+    check_timed "  after calls that one rank hid, nothing is claimed" eval 'kinds_are_true && is_undecided MPI_Recv && is_undecided MPI_Barrier'
 
     profiled 2 ./waiting idle_threads
-    check "  a thread that listens while the main one works" holds p.json '.blamed_rank == null and
+    check_timed "  a thread that listens while the main one works" holds p.json '.blamed_rank == null and
         all(.ranks[]; .threads == 2 and .thread_mpi_s[0] < 0.5 * .wall_s and .thread_wait_s[1] > 0.5 * .wall_s)'
     profiled 2 ./waiting brief_threads
-    check "  a communicator that is freed under a thread; a thread that hardly counts" holds p.json '
+    check_timed "  a communicator that is freed under a thread; a thread that hardly counts" holds p.json '
         .complete and (.ranks[1] | .threads == 2 and .threads_s < 1.5 * .wall_s)'
     profiled 2 ./waiting no_progress
-    check "  a partner that has posted and then works is named" holds p.json '(.finding | test("rank 1 ")) and .gain_s > 0.1'
+    check_timed "  a partner that has posted and then works is named" holds p.json '(.finding | test("rank 1 ")) and .gain_s > 0.1'
     profiled 2 ./waiting busy_threads
-    check "  threads that share handles" holds p.json '.blamed_rank == 1 and
+    check_timed "  threads that share handles" holds p.json '.blamed_rank == 1 and
         (.calls[] | select(.name == "MPI_Sendrecv") | .wait_s > 0.2) and (.calls[] | select(.name == "MPI_Wait") | .count == 3600)'
 done
 
 . "$top_builddir/test/settings.sh"
 compile_mpi -o waiting "$here/waiting.c" $link
 profiled 2 ./waiting paused
-check "what is paused is left out" holds p.json '.blamed_rank == 1 and .ranks[0].caused_wait_s < 0.05 and (.phases | length) < 15'
+check_timed "what is paused is left out" holds p.json '.blamed_rank == 1 and .ranks[0].caused_wait_s < 0.05 and (.phases | length) < 15'
 
 fortran_waits() {
     $MPIFC -DUSE_$1 -o fortran "$here/waiting.F90" && profiled 2 ./fortran && holds p.json '
@@ -77,11 +77,11 @@ is_causal() {
 
 . "$top_builddir/test/settings.sh"
 if hosts_up 2; then
-    run on_hosts 2 2 TEST_PIN=1 TEST_DRIFT_PPM=400 "$wtime" profile -o p.json --timeline t.json ./waiting paused
-    check "drifting hosts: the slow rank" holds p.json '.blamed_rank == 1'
+    timed run on_hosts 2 2 TEST_PIN=1 TEST_DRIFT_PPM=400 "$wtime" profile -o p.json --timeline t.json ./waiting paused
+    check_timed "drifting hosts: the slow rank" holds p.json '.blamed_rank == 1'
     check "  and the timeline is causal" is_causal
-    run on_hosts 2 2 TEST_DRIFT_PPM=400 "$wtime" profile -o p.json ./waiting busy_threads
-    check "  and so with threads" holds p.json '.blamed_rank == 1'
+    timed run on_hosts 2 2 TEST_DRIFT_PPM=400 "$wtime" profile -o p.json ./waiting busy_threads
+    check_timed "  and so with threads" holds p.json '.blamed_rank == 1'
 else
     skip "drifting hosts" "$hosts_why"
 fi

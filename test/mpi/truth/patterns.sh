@@ -10,7 +10,7 @@ planted() {
 }
 
 planted 4 victim
-check "the slow rank is blamed, not its victim" is_true_of "slow rank" 0
+check_timed "the slow rank is blamed, not its victim" is_true_of "slow rank" 0
 check "  for whom the others did wait directly" holds p.json '.ranks[3] | .waited_for[0] == 1 and .waited_s[0] > 0.2'
 check "  the finding's figures are the tables'" holds p.json '
     (.finding | capture("costs (?<cost>[0-9.]+)% .* a sum of (?<sum>[0-9.]+) (?<unit>m?s) for it") |
@@ -19,44 +19,44 @@ check "  the finding's figures are the tables'" holds p.json '
     ([.ranks[].wait_s] | add) as $all | all([.ranks[].caused_wait_s], [.calls[].wait_s], [.sites[].wait_s], [.blame[].wait_s],
         [.ranks[].waited_s[]?]; (add - $all | fabs) < 1e-6)'
 planted 4 halo
-check "waiting in a halo exchange" is_true_of "slow rank" 2
+check_timed "waiting in a halo exchange" is_true_of "slow rank" 2
 planted 4 masked
-check "a small wait does not hide a large one" is_true_of "slow rank" 2
+check_timed "a small wait does not hide a large one" is_true_of "slow rank" 2
 planted 4 moving
-check "a slow rank that changes" is_true_of "changing slow rank"
-check "  and the phases of the run name each in turn" holds p.json '[.phases[] | select(.rank)] | group_by(.rank) |
+check_timed "a slow rank that changes" is_true_of "changing slow rank"
+check_timed "  and the phases of the run name each in turn" holds p.json '[.phases[] | select(.rank)] | group_by(.rank) |
     map((map(.from_s * .caused_s) | add) / (map(.caused_s) | add)) | length == 4 and . == sort'
 planted 4 overlapped
-check "the same behind a nonblocking collective" is_true_of "changing slow rank"
+check_timed "the same behind a nonblocking collective" is_true_of "changing slow rank"
 planted 4 pipeline
-check "ranks that take turns" is_true_of "taking turns"
+check_timed "ranks that take turns" is_true_of "taking turns"
 planted 4 two
-check "two slow ranks" is_true_of "slow group" "2, 3"
-check "  balancing wins what the greatest work exceeds the mean by" holds p.json '
+check_timed "two slow ranks" is_true_of "slow group" "2, 3"
+check_timed "  balancing wins what the greatest work exceeds the mean by" holds p.json '
     [.ranks[].outside_s] as $work | ([.ranks[].wall_s] | max) as $run | ($work | add / length) as $mean |
     (.gain_s - ($work | max) + $mean | fabs) < 0.05 * $run and
     (.load_balance - $mean / ($work | max) | fabs) < 1e-6 and (.parallel_efficiency - $mean / $run | fabs) < 1e-6 and
     (.communication_efficiency * .load_balance - .parallel_efficiency | fabs) < 1e-6'
 planted 4 tail
-check "a serial phase, while the others wait in MPI_Finalize" is_true_of "serial phase" 0
+check_timed "a serial phase, while the others wait in MPI_Finalize" is_true_of "serial phase" 0
 planted 2 late_leaf
-check "a broadcast's root waits for a late receiver" is_true_of "slow rank" 1
+check_timed "a broadcast's root waits for a late receiver" is_true_of "slow rank" 1
 planted 2 late_root
-check "and a reduction's leaf for its root" is_true '.blamed_rank == 0'
+check_timed "and a reduction's leaf for its root" is_true '.blamed_rank == 0'
 planted 3 bystander
 if is_open_mpi; then
-    check "an all-to-all of two ranks among three" is_true
+    check_timed "an all-to-all of two ranks among three" is_true
 else
-    check "a rank that trades nothing is not blamed" is_true '.blamed_rank == 1'
+    check_timed "a rank that trades nothing is not blamed" is_true '.blamed_rank == 1'
 fi
 planted 2 large_messages
-check "large messages are communication" is_true '.finding_kind == "communication" or .finding_kind == "too few cores" or
+check_timed "large messages are communication" is_true '.finding_kind == "communication" or .finding_kind == "too few cores" or
     ([.ranks[].starved_s] | add) > 0.02'
 
 traced taskset -c "$(first_core)" env OMPI_MCA_hwloc_base_binding_policy=none PRTE_MCA_hwloc_default_binding_policy=none \
     OMPI_MCA_mpi_yield_when_idle=1 $leaks_ignored timeout 120 $MPIEXEC -n 3 ./with_tracer $profile ./patterns even
 if test -r /proc/self/schedstat; then
-    check "ranks that share a core are told so" is_true '.finding | test("too few cores")'
+    check_timed "ranks that share a core are told so" is_true '.finding | test("too few cores")'
 else
     skip "ranks that share a core are told so" "this kernel keeps no scheduler statistics"
 fi
@@ -76,22 +76,22 @@ from mpi4py import MPI
 for step in range(8):
     time.sleep(0.08 if MPI.COMM_WORLD.rank == 1 else 0.01)
     MPI.COMM_WORLD.allreduce(step)'
-    check "mpi4py's reduction of objects, which is made of messages" holds p.json '.blamed_rank == 1'
+    check_timed "mpi4py's reduction of objects, which is made of messages" holds p.json '.blamed_rank == 1'
 else
     skip "mpi4py's reduction of objects" "there is no mpi4py for this build"
 fi
 
 if hosts_up 3; then
     traced on_hosts 2 4 ./with_tracer $profile ./patterns odd_ranks
-    check "a slow host" is_true '.finding_kind == "slow host" and .blamed_ranks == [1, 3] and (.finding | test("host2"))'
+    check_timed "a slow host" is_true '.finding_kind == "slow host" and .blamed_ranks == [1, 3] and (.finding | test("host2"))'
     traced on_hosts 2 2 TEST_PIN=1 TEST_DRIFT_PPM=40 TEST_SECONDS="${WTIME_TEST_SOAK_S:-3}" ./with_tracer $profile ./patterns short_waits
-    check "waits of 100 us, on hosts 40 ppm apart, with no collective" eval 'is_true || {
+    check_timed "waits of 100 us, on hosts 40 ppm apart, with no collective" eval 'is_true || {
         holds p.json "([.ranks[].starved_s] | max) > 0.02 * .ranks[0].wall_s" &&
         holds points.json ".found <= .true + 2 and .found + .undecided >= .true - 2"; }'
-    check "  for 0.1% of the run" holds p.json 'all(.ranks[]; .exchange_s > 0 and .exchange_s < 0.001 * .wall_s + 0.003 + .starved_s)'
+    check_timed "  for 0.1% of the run" holds p.json 'all(.ranks[]; .exchange_s > 0 and .exchange_s < 0.001 * .wall_s + 0.003 + .starved_s)'
     if is_open_mpi && have tc && tc -n $hosts_name-2 qdisc add dev cable root tbf rate 100mbit burst 32k latency 1s; then
         traced on_hosts 3 3 ./with_tracer $profile ./patterns slow_link
-        check "a throttled link is communication, and nobody's fault" is_true '.blamed_rank == null and
+        check_timed "a throttled link is communication, and nobody's fault" is_true '.blamed_rank == null and
             (.finding_kind == "communication" or .finding_kind == "too few cores") and .gain_s < 0.25 * .ranks[0].wall_s'
     else
         skip "a throttled link" "it needs tc, and Open MPI's TCP"

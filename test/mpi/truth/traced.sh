@@ -15,6 +15,10 @@ build_tracer() {
 
 # traced COMMAND...: which has ./with_tracer in it.
 traced() {
+    timed trace_afresh "$@"
+}
+
+trace_afresh() {
     rm -f p.*json trace.*
     run "$@"
 }
