@@ -80,7 +80,7 @@ typedef int (*wtime_operation)(void *argument);
 /* Start from wtime_measure_defaults. For the numbers, rank 0's count. */
 typedef struct wtime_measure_options {
     double precision;        /* stop when half the interval is this share of the median: 0.01 */
-    double budget_s;         /* or after this long, given at least 8 samples: 1 */
+    double budget_s;         /* or after this long, given at least 9 samples: 1 */
     int64_t samples;         /* if not 0, take exactly this many instead */
     int64_t warmups;         /* untimed calls first; -1 picks from 2 to 100 */
     wtime_operation prepare; /* if not null, runs before each call, untimed */
@@ -90,12 +90,17 @@ typedef struct wtime_measure_options {
 WTIME_API wtime_measure_options wtime_measure_defaults(void);
 
 /* A sample lasts from an aligned start until the last rank leaves the operation, on the global
- * clock. It includes one clock read. All but the own_ fields are the same on every rank. */
+ * clock. It includes one clock read. All but the own_ fields are the same on every rank.
+ *
+ * The samples fall into nine consecutive passes, which together last at least a quarter of the
+ * budget. median_s is the median of the passes' medians, and its interval is drawn from those. So
+ * it is of the median while the measurement ran. It cannot show changes of the machine that are
+ * slower than a pass, nor how launches differ. Under six samples it is their range. */
 typedef struct wtime_measurement {
     int64_t samples;
     int64_t dropped; /* because a rank missed their start */
     double median_s;
-    double ci_low_s; /* a distribution-free 95% interval of the median */
+    double ci_low_s; /* a distribution-free 95% interval of that */
     double ci_high_s;
     double min_s;
     double mean_s;

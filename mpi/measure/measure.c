@@ -1,13 +1,16 @@
 /* Timing an operation across ranks: steps of samples, each reduced once it is over. */
+#include "mpi/measure/measure.h"
+
 #include <math.h>
 
-#include "mpi/measure/plan.h"
 #include "mpi/sync/public.h"
 #include "mpi/sync/sync.h"
 #include "opal/base/arithmetic.h"
 
 enum {
-    SYNC_ROUNDS = 64
+    SYNC_ROUNDS = 64,
+    /* A start counts as missed only if it is late by more than this part of the sample. */
+    HARMLESS_SKEWS_IN_SAMPLE = 200,
 };
 
 /* Laid out so that one maximum over the ranks gives all that a sample needs. */
@@ -16,18 +19,6 @@ struct stamps {
     int64_t start_ns;
     int64_t negated_start_ns;
     int64_t missed;
-};
-
-struct measurement {
-    wtime_sync *sync;
-    wtime_operation operation;
-    void *argument;
-    int rank;
-    struct measure_plan plan; /* on the other ranks, only the options and the step */
-    int64_t kept;
-    int64_t own_ns;
-    int64_t own_last;
-    int64_t error_ns;
 };
 
 wtime_measure_options wtime_measure_defaults(void)
@@ -70,7 +61,10 @@ static int reduce_samples(struct measurement *run, const struct stamps *own)
     SYNC_PASS(sync_allreduce(all, 4 * step->calls, MPI_INT64_T, MPI_MAX, run->sync->comm,
                              run->sync->tree.crowded));
     for (int i = 0; i < step->calls; i++) {
-        if (all[i].missed && !step->keeps_missed) {
+        const int64_t sample_ns = all[i].end_ns + all[i].negated_start_ns;
+        const int64_t skew_ns = all[i].start_ns + all[i].negated_start_ns;
+        if (all[i].missed && skew_ns > sample_ns / HARMLESS_SKEWS_IN_SAMPLE &&
+            !step->keeps_missed) {
             run->plan.dropped++;
             continue;
         }
@@ -78,9 +72,8 @@ static int reduce_samples(struct measurement *run, const struct stamps *own)
         run->own_ns += own[i].end_ns - own[i].start_ns;
         run->own_last += sync_convert(run->sync, own[i].end_ns).likely_ns == all[i].end_ns;
         if (run->rank == 0) {
-            measure_plan_add(&run->plan,
-                             opal_seconds_from_ns(all[i].end_ns + all[i].negated_start_ns),
-                             opal_seconds_from_ns(all[i].start_ns + all[i].negated_start_ns));
+            measure_plan_add(&run->plan, opal_seconds_from_ns(sample_ns),
+                             opal_seconds_from_ns(skew_ns));
         }
     }
     return WTIME_SUCCESS;
@@ -116,7 +109,7 @@ static int run_step(struct measurement *run, double *call_s, double *upkeep_s)
     return run->plan.step.is_warmup ? WTIME_SUCCESS : reduce_samples(run, own);
 }
 
-static int run_steps(struct measurement *run)
+int measure_pass(struct measurement *run)
 {
     struct measure_step *step = &run->plan.step;
     const double start_s = wtime_now();
@@ -124,6 +117,7 @@ static int run_steps(struct measurement *run)
     double upkeep_s = 0;
     for (;;) {
         if (run->rank == 0) {
+            run->plan.slack_s = run->sync->pace.slack_s;
             measure_plan_step(&run->plan, wtime_now() - start_s - upkeep_s, call_s);
         }
         SYNC_PASS(sync_broadcast(step, sizeof *step, run->sync->comm, run->sync->tree.crowded));
@@ -134,12 +128,13 @@ static int run_steps(struct measurement *run)
     }
 }
 
-static int share_result(const struct measurement *run, wtime_measurement *result)
+int measure_share(struct measurement *run, wtime_measurement *result)
 {
     MPI_Comm comm = run->sync->comm;
     const bool yields = run->sync->tree.crowded;
     int ranks = 0;
     PMPI_Comm_size(comm, &ranks);
+    *result = measure_plan_summary(&run->plan);
     SYNC_PASS(sync_broadcast(result, sizeof *result, comm, yields));
     result->own_mean_s = opal_seconds_from_ns(run->own_ns) / (double)run->kept;
     result->own_last = run->own_last;
@@ -158,14 +153,28 @@ static int share_result(const struct measurement *run, wtime_measurement *result
     return WTIME_SUCCESS;
 }
 
-static int measure(struct measurement *run, wtime_measurement *result)
+struct measurement measure_begin(wtime_sync *sync, wtime_operation operation, void *argument,
+                                 wtime_measure_options options, struct measure_pace pace)
 {
-    PMPI_Comm_rank(run->sync->comm, &run->rank);
-    run->plan.step.keeps_missed = run->sync->tree.crowded;
-    const int status = run_steps(run);
+    struct measurement run = {
+        .sync = sync,
+        .operation = operation,
+        .argument = argument,
+        .plan = {.options = options, .pace = pace, .step.keeps_missed = sync->tree.crowded}};
+    PMPI_Comm_rank(sync->comm, &run.rank);
+    return run;
+}
+
+static int measure(struct measurement run, wtime_measurement *result)
+{
+    int status = WTIME_SUCCESS;
+    do {
+        status = measure_pass(&run);
+    } while (status == WTIME_SUCCESS && run.plan.step.wants_another);
     *result = (wtime_measurement){0};
-    measure_plan_finish(&run->plan, result);
-    return status == WTIME_SUCCESS ? share_result(run, result) : status;
+    status = status == WTIME_SUCCESS ? measure_share(&run, result) : status;
+    measure_plan_free(&run.plan);
+    return status;
 }
 
 int wtime_measure(wtime_sync *sync, wtime_operation operation, void *argument,
@@ -175,6 +184,6 @@ int wtime_measure(wtime_sync *sync, wtime_operation operation, void *argument,
     if (sync == NULL || operation == NULL || result == NULL) {
         return WTIME_ERR_ARGUMENT;
     }
-    struct measurement run = {sync, operation, argument, .plan = {.options = chosen}};
-    SYNC_RETURN_PUBLICLY(measure(&run, result));
+    const struct measure_pace pace = {.takes_turns = false};
+    SYNC_RETURN_PUBLICLY(measure(measure_begin(sync, operation, argument, chosen, pace), result));
 }

@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "opal/base/arithmetic.h"
 #include "opal/statistics/statistics.h"
@@ -9,53 +10,130 @@
 enum {
     FEWEST_WARMUPS = 2,
     MOST_WARMUPS = 100,
-    FEWEST_SAMPLES = 8, /* whatever the budget: an interval needs six */
-    /* A few samples in a row may agree by chance, so quick calls are sampled this often at least.
-     */
-    CONVINCING_SAMPLES = 200,
+    /* After other work, a message of a megabyte takes so many calls to settle in the caches. */
+    SETTLING_CALLS = 4,
+    FEWEST_FOR_INTERVAL = 6,
+    STARTS_IN_PASS = 32,
+    FEWEST_IN_PASS = 3, /* if the budget allows */
 };
 
 #define WARMUP_SHARE 0.1
-#define CONVINCING_SHARE 0.2
+/* No longer than this, since so slow a call is not bound by the caches. */
+#define SETTLING_S 8e-3
 #define LONGEST_STEP_S 0.05
+/* Quick calls cost less than a look at their results does, so a pass takes this long at least. */
+#define SHORTEST_PASS_S 60e-6
 
 static bool is_precise(struct opal_summary summary, int64_t count, double precision)
 {
-    return count >= 6 && summary.median_high - summary.median_low <= 2 * precision * summary.median;
+    return count >= FEWEST_FOR_INTERVAL &&
+           summary.median_high - summary.median_low <= 2 * precision * summary.median;
 }
 
-static int64_t calls_in(double seconds, double call_s)
+static int64_t calls_in(const struct measure_plan *plan, double seconds)
 {
-    return call_s > 0 ? (int64_t)fmin(fmax(seconds / call_s, 0), WTIME_MEASURE_MAX_SAMPLES) : 1;
+    return plan->call_s > 0
+               ? (int64_t)fmin(fmax(seconds / plan->call_s, 0), WTIME_MEASURE_MAX_SAMPLES)
+               : 1;
 }
 
-static int64_t warmups_wanted(const struct measure_plan *plan, double elapsed_s, double call_s)
+static double pass_budget_s(const struct measure_plan *plan)
 {
-    if (plan->options.warmups >= 0) {
-        return plan->options.warmups - plan->warmups;
+    if (!plan->pace.takes_turns) {
+        return plan->options.budget_s / MEASURE_MOST_PASSES;
     }
-    const int64_t in_budget = calls_in(WARMUP_SHARE * plan->options.budget_s - elapsed_s, call_s);
-    return OPAL_MAX(FEWEST_WARMUPS - plan->warmups,
-                    OPAL_MIN(in_budget, MOST_WARMUPS - plan->warmups));
+    return fmin(plan->options.budget_s / MEASURE_PASSES,
+                fmax(plan->pace.usual_s / MEASURE_PASSES, STARTS_IN_PASS * plan->slack_s));
 }
 
-static int64_t samples_wanted(struct measure_plan *plan, double elapsed_s, double call_s)
+static int64_t warmups_wanted(const struct measure_plan *plan, double elapsed_s)
 {
     const wtime_measure_options *options = &plan->options;
-    if (options->samples > 0 || plan->count < FEWEST_SAMPLES) {
-        return (options->samples > 0 ? options->samples : FEWEST_SAMPLES) - plan->count;
+    if (options->warmups == 0 || (plan->begun > 0 && !plan->pace.takes_turns)) {
+        return 0;
     }
-    if (plan->count >= plan->next_check) {
-        const bool convincing =
-            plan->count >= CONVINCING_SAMPLES || elapsed_s >= CONVINCING_SHARE * options->budget_s;
-        const struct opal_summary summary = opal_summarise(plan->samples_s, (size_t)plan->count);
-        if (convincing && is_precise(summary, plan->count, options->precision)) {
+    if (plan->begun == 0 && options->warmups > 0) {
+        return options->warmups - plan->warmups;
+    }
+    const int64_t to_settle = OPAL_MIN(calls_in(plan, SETTLING_S), SETTLING_CALLS);
+    const int64_t fewest = plan->begun == 0 ? OPAL_MAX(to_settle, FEWEST_WARMUPS) : to_settle;
+    const int passes = plan->begun == 0 ? MEASURE_PASSES : 1;
+    const int64_t in_budget =
+        calls_in(plan, WARMUP_SHARE * passes * pass_budget_s(plan) - elapsed_s);
+    return OPAL_MAX(fewest - plan->warmups, OPAL_MIN(in_budget, MOST_WARMUPS - plan->warmups));
+}
+
+static struct opal_summary summarise_pass(const struct measure_plan *plan)
+{
+    return opal_summarise(plan->samples_s + plan->first_sample,
+                          (size_t)(plan->count - plan->first_sample));
+}
+
+/* More than nine passes are joined into nine longer ones. Short ones side by side would be as
+ * alike as samples are. */
+static struct opal_summary summarise_passes(const struct measure_plan *plan)
+{
+    const int joined = OPAL_MAX(plan->passes / MEASURE_PASSES, 1);
+    const int count = OPAL_MIN(plan->passes, MEASURE_PASSES);
+    double medians_s[MEASURE_MOST_PASSES];
+    memcpy(medians_s, plan->medians_s, sizeof medians_s);
+    for (int i = 0; i < count; i++) {
+        medians_s[i] = opal_summarise(&medians_s[i * joined], (size_t)joined).median;
+    }
+    return opal_summarise(medians_s, (size_t)count);
+}
+
+/* Of an exact number, the first passes get the remainder. */
+static int64_t quota_of_pass(const struct measure_plan *plan)
+{
+    return (plan->options.samples + MEASURE_PASSES - 1 - plan->begun) / MEASURE_PASSES;
+}
+
+/* Six passes are enough for an interval, so a call that overruns its passes leaves out three. */
+static bool skips_pass(const struct measure_plan *plan)
+{
+    if (plan->options.samples > 0) {
+        return quota_of_pass(plan) == 0;
+    }
+    return plan->pace.takes_turns && plan->begun % 3 == 1 && plan->call_s > pass_budget_s(plan);
+}
+
+/* The final interval is half as wide as one pass's, if nothing changes between the passes. Where
+ * they differ by more, further samples in this one would not narrow it. */
+static bool pass_is_precise(const struct measure_plan *plan)
+{
+    const struct opal_summary pass = summarise_pass(plan);
+    double allowed_s = 4 * plan->options.precision * pass.median;
+    if (plan->passes > 1) {
+        const struct opal_summary earlier = summarise_passes(plan);
+        allowed_s = fmax(allowed_s, (earlier.median_high - earlier.median_low) / 2);
+    }
+    return pass.median_high - pass.median_low <= allowed_s + plan->pace.tick_s;
+}
+
+static int64_t samples_wanted(struct measure_plan *plan, double sampled_s)
+{
+    const int64_t count = plan->count - plan->first_sample;
+    if (plan->options.samples > 0) {
+        return quota_of_pass(plan) - count;
+    }
+    const int64_t room = WTIME_MEASURE_MAX_SAMPLES / MEASURE_MOST_PASSES - count;
+    const int64_t in_budget =
+        OPAL_MAX(OPAL_MIN(calls_in(plan, pass_budget_s(plan) - sampled_s), room), count == 0);
+    if (!plan->pace.takes_turns) {
+        return in_budget;
+    }
+    const double least_s = fmax(plan->pace.least_s / MEASURE_PASSES, SHORTEST_PASS_S);
+    if (plan->next_check == 0) {
+        plan->next_check = OPAL_MAX(calls_in(plan, least_s), FEWEST_IN_PASS);
+    }
+    if (count >= plan->next_check && in_budget > 0) {
+        if (pass_is_precise(plan)) {
             return 0;
         }
-        plan->next_check = OPAL_MIN(plan->count * 3 / 2, WTIME_MEASURE_MAX_SAMPLES);
+        plan->next_check = 2 * count;
     }
-    return OPAL_MIN(plan->next_check - plan->count,
-                    calls_in(options->budget_s - elapsed_s, call_s));
+    return OPAL_MIN(plan->next_check - count, in_budget);
 }
 
 static bool reserve(struct measure_plan *plan, int64_t count)
@@ -72,6 +150,38 @@ static bool reserve(struct measure_plan *plan, int64_t count)
     return true;
 }
 
+static bool wants_another_pass(const struct measure_plan *plan)
+{
+    const bool may_stop = plan->begun == MEASURE_PASSES || plan->begun == 2 * MEASURE_PASSES;
+    if (!may_stop) {
+        return plan->begun < MEASURE_MOST_PASSES;
+    }
+    /* A little over, since each pass overruns by a call or so. */
+    const bool can_double = 2 * plan->spent_s < 1.1 * plan->options.budget_s;
+    return !plan->pace.takes_turns && plan->options.samples == 0 && can_double &&
+           !is_precise(summarise_passes(plan), plan->passes, plan->options.precision);
+}
+
+static double take_median(struct measure_plan *plan)
+{
+    if (plan->count == plan->first_sample) {
+        return NAN;
+    }
+    const double median_s = summarise_pass(plan).median;
+    plan->medians_s[plan->passes++] = median_s;
+    plan->first_sample = plan->count;
+    return median_s;
+}
+
+static void end_pass(struct measure_plan *plan, double elapsed_s)
+{
+    plan->step.median_s = take_median(plan);
+    plan->spent_s += elapsed_s - plan->warmup_s;
+    plan->begun++;
+    plan->warmups = plan->next_check = 0;
+    plan->step.wants_another = wants_another_pass(plan);
+}
+
 void measure_plan_step(struct measure_plan *plan, double elapsed_s, double call_s)
 {
     struct measure_step *step = &plan->step;
@@ -81,18 +191,24 @@ void measure_plan_step(struct measure_plan *plan, double elapsed_s, double call_
         *step = (struct measure_step){.status = WTIME_ERR_ARGUMENT};
         return;
     }
+    plan->call_s = call_s > 0 ? call_s : plan->call_s;
     plan->warmups += step->is_warmup ? step->calls : 0;
-    step->keeps_missed |= plan->dropped > plan->count + (elapsed_s > options->budget_s ? 2 : 24);
+    const bool is_over_budget = plan->spent_s + elapsed_s > options->budget_s;
+    step->keeps_missed |= plan->dropped > plan->count + (is_over_budget ? 2 : 24);
     /* Once sampling has begun, it does not go back to warming up. */
     const bool may_warm_up = step->is_warmup || step->calls == 0;
-    int64_t calls = may_warm_up ? warmups_wanted(plan, elapsed_s, call_s) : 0;
+    const bool skips = step->calls == 0 && skips_pass(plan);
+    plan->warmup_s = may_warm_up ? elapsed_s : plan->warmup_s;
+    int64_t calls = may_warm_up && !skips ? warmups_wanted(plan, elapsed_s) : 0;
     step->is_warmup = calls > 0;
-    if (!step->is_warmup) {
-        calls = samples_wanted(plan, elapsed_s, call_s);
+    if (!step->is_warmup && !skips) {
+        calls = samples_wanted(plan, elapsed_s - plan->warmup_s);
     }
-    const int64_t in_a_step = OPAL_MAX(calls_in(LONGEST_STEP_S, call_s), 1);
+    const int64_t in_a_step = OPAL_MAX(calls_in(plan, LONGEST_STEP_S), 1);
     step->calls = (int)OPAL_MIN(OPAL_MIN(calls, in_a_step), MEASURE_BATCH);
-    if (!reserve(plan, plan->count + step->calls)) {
+    if (step->calls == 0) {
+        end_pass(plan, elapsed_s);
+    } else if (!reserve(plan, plan->count + step->calls)) {
         *step = (struct measure_step){.status = WTIME_ERR_MEMORY};
     }
 }
@@ -103,24 +219,32 @@ void measure_plan_add(struct measure_plan *plan, double sample_s, double skew_s)
     plan->skews_s[plan->count++] = skew_s;
 }
 
-void measure_plan_finish(struct measure_plan *plan, wtime_measurement *result)
+wtime_measurement measure_plan_summary(struct measure_plan *plan)
 {
-    if (plan->count > 0) {
-        const struct opal_summary summary = opal_summarise(plan->samples_s, (size_t)plan->count);
-        *result = (wtime_measurement){
-            .samples = plan->count,
-            .dropped = plan->dropped,
-            .median_s = summary.median,
-            .ci_low_s = summary.median_low,
-            .ci_high_s = summary.median_high,
-            .min_s = summary.minimum,
-            .mean_s = summary.mean,
-            .p99_s = summary.percentile_99,
-            .start_skew_s = opal_summarise(plan->skews_s, (size_t)plan->count).median,
-            .converged = is_precise(summary, plan->count, plan->options.precision),
-            .disturbed = plan->step.keeps_missed || plan->dropped > plan->count / 4 + 2,
-        };
+    take_median(plan);
+    if (plan->count == 0) {
+        return (wtime_measurement){0};
     }
+    const struct opal_summary passes = summarise_passes(plan);
+    const struct opal_summary all = opal_summarise(plan->samples_s, (size_t)plan->count);
+    const bool has_interval = plan->passes >= FEWEST_FOR_INTERVAL;
+    return (wtime_measurement){
+        .samples = plan->count,
+        .dropped = plan->dropped,
+        .median_s = passes.median,
+        .ci_low_s = has_interval ? passes.median_low : all.minimum,
+        .ci_high_s = has_interval ? passes.median_high : plan->samples_s[plan->count - 1],
+        .min_s = all.minimum,
+        .mean_s = all.mean,
+        .p99_s = all.percentile_99,
+        .start_skew_s = opal_summarise(plan->skews_s, (size_t)plan->count).median,
+        .converged = is_precise(passes, plan->passes, plan->options.precision),
+        .disturbed = plan->step.keeps_missed || plan->dropped > plan->count / 4 + 2,
+    };
+}
+
+void measure_plan_free(struct measure_plan *plan)
+{
     free(plan->samples_s);
     free(plan->skews_s);
 }

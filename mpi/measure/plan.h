@@ -1,4 +1,8 @@
-/* Rank 0's side of a measurement: the samples, and how many more to take. No messages, no clock. */
+/* Rank 0's side of a measurement: the samples, and how many more to take. No messages, no clock.
+ *
+ * Samples that are taken back to back share the machine's state of the moment, so they agree far
+ * better than they would with later ones. They are therefore taken in passes, and the interval
+ * comes from the passes' medians alone. */
 #ifndef MPI_MEASURE_PLAN_H
 #define MPI_MEASURE_PLAN_H
 
@@ -7,36 +11,64 @@
 #include "mpi/wtime_mpi.h"
 
 enum {
-    MEASURE_BATCH = 512 /* the most samples between two looks at the results */
+    MEASURE_BATCH = 512, /* the most samples between two looks at the results */
+    MEASURE_PASSES = 9,  /* of nine, the second and the eighth make an interval of 96% */
+    MEASURE_MOST_PASSES = 4 * MEASURE_PASSES,
 };
 
 /* What all ranks do next. */
 struct measure_step {
-    int calls; /* 0 ends the measurement */
+    int calls; /* 0 ends the pass */
     int is_warmup;
     int keeps_missed; /* missed starts are so common that dropping them would leave nothing */
     int status;
+    /* At the end of a pass: */
+    int wants_another;
+    double median_s; /* not a number if it had no samples */
 };
 
-/* Starts zeroed but for the options and step.keeps_missed. */
+struct measure_pace {
+    /* Other work runs between the passes, so each warms up again, and there are just nine.
+     * Otherwise they follow each other, and their number doubles until the precision is reached. */
+    bool takes_turns;
+    double least_s; /* in turns, the time for all the passes, even if they are precise sooner */
+    /* And the most, unless an aligned start takes so long that this would allow too few. */
+    double usual_s;
+    double tick_s; /* of the clock: no number of samples gives a finer median */
+};
+
+/* Starts zeroed but for the options, the pace and step.keeps_missed. */
 struct measure_plan {
     wtime_measure_options options;
+    struct measure_pace pace;
     struct measure_step step;
-    int64_t warmups;
+    int begun;  /* passes, with those that had no samples */
+    int passes; /* that have a median */
+    double medians_s[MEASURE_MOST_PASSES];
+    double spent_s; /* in earlier passes */
+    double call_s;
+    double slack_s; /* of an aligned start: a measure of the network and the number of ranks */
     int64_t dropped;
     int64_t count;
-    int64_t next_check; /* of convergence, which takes a sort */
     int64_t capacity;
     double *samples_s;
     double *skews_s;
+    /* Of the pass in hand: */
+    int64_t first_sample;
+    int64_t warmups;
+    double warmup_s;
+    int64_t next_check; /* of its precision, which takes a sort */
 };
 
-/* Sets plan->step, with room for its samples. call_s is what a call of the last step took. */
+/* Sets plan->step, with room for its samples. elapsed_s counts from the start of the pass. call_s
+ * is what a call of its last step took, or 0 before the first. */
 void measure_plan_step(struct measure_plan *plan, double elapsed_s, double call_s);
 
 void measure_plan_add(struct measure_plan *plan, double sample_s, double skew_s);
 
-/* Fills in the statistics of the samples, and frees them. */
-void measure_plan_finish(struct measure_plan *plan, wtime_measurement *result);
+/* The statistics so far; only between passes, or after a failure. Leaves samples_s sorted. */
+wtime_measurement measure_plan_summary(struct measure_plan *plan);
+
+void measure_plan_free(struct measure_plan *plan);
 
 #endif
