@@ -35,18 +35,19 @@ libtools_la_SOURCES = tools/analysis/blames.c tools/analysis/blames.h tools/anal
     tools/report/bench_table.c tools/report/bench_table.h tools/report/ends.c tools/report/ends.h \
     tools/report/functions.c tools/report/functions.h tools/report/headline.c \
     tools/report/headline.h tools/report/info_table.c tools/report/info_table.h \
-    tools/report/page.c tools/report/page.h tools/report/page_bench.c tools/report/page_bench.h \
-    tools/report/page_profile.c tools/report/page_profile.h tools/report/rank_list.c \
-    tools/report/rank_list.h tools/report/sections.c tools/report/sections.h \
-    tools/report/stall_text.c tools/report/stall_text.h tools/report/summary.c \
-    tools/report/summary.h tools/report/table.c tools/report/table.h tools/result/bench.c \
-    tools/result/bench.h tools/result/comparison.c tools/result/comparison.h tools/result/derive.c \
-    tools/result/derive.h tools/result/info.c tools/result/info.h tools/result/origin.c \
-    tools/result/origin.h tools/result/parse.c tools/result/parse.h tools/result/problem.h \
-    tools/result/profile.c tools/result/profile.h tools/result/read.c tools/result/read.h \
-    tools/result/record.c tools/result/record.h tools/result/result.c tools/result/result.h \
-    tools/result/scan.c tools/result/scan.h tools/result/write.c tools/result/write.h \
-    tools/site/names.c tools/site/names.h tools/site/resolve.h
+    tools/report/osu_table.c tools/report/osu_table.h tools/report/page.c tools/report/page.h \
+    tools/report/page_bench.c tools/report/page_bench.h tools/report/page_profile.c \
+    tools/report/page_profile.h tools/report/rank_list.c tools/report/rank_list.h \
+    tools/report/sections.c tools/report/sections.h tools/report/stall_text.c \
+    tools/report/stall_text.h tools/report/summary.c tools/report/summary.h tools/report/table.c \
+    tools/report/table.h tools/result/bench.c tools/result/bench.h tools/result/comparison.c \
+    tools/result/comparison.h tools/result/derive.c tools/result/derive.h tools/result/info.c \
+    tools/result/info.h tools/result/origin.c tools/result/origin.h tools/result/parse.c \
+    tools/result/parse.h tools/result/problem.h tools/result/profile.c tools/result/profile.h \
+    tools/result/read.c tools/result/read.h tools/result/record.c tools/result/record.h \
+    tools/result/result.c tools/result/result.h tools/result/scan.c tools/result/scan.h \
+    tools/result/write.c tools/result/write.h tools/site/names.c tools/site/names.h \
+    tools/site/resolve.h
 nodist_libtools_la_SOURCES = page_text.h
 if ELF
 libtools_la_SOURCES += tools/command/preload_elf.c

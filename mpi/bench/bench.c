@@ -1,153 +1,175 @@
-/* wtime bench: the sweep, and where its rows go. */
+/* wtime bench: for each number of ranks, nine passes over all the rows. */
 #include "mpi/bench/bench.h"
 
 #include <stdlib.h>
-#include <string.h>
-#include <sys/stat.h>
-#include <time.h>
-#include <unistd.h>
 
-#include "mpi/bench/collectives.h"
+#include "mpi/bench/extent.h"
 #include "mpi/bench/job.h"
 #include "mpi/bench/options.h"
+#include "mpi/bench/output.h"
 #include "mpi/bench/row.h"
+#include "mpi/bench/team.h"
 #include "mpi/job/facts.h"
 #include "mpi/job/launcher.h"
-#include "mpi/job/library.h"
 #include "mpi/job/messages.h"
-#include "opal/base/arithmetic.h"
-#include "tools/command/files.h"
+#include "tools/command/command.h"
 #include "tools/command/progress.h"
-#include "tools/host/origin.h"
-#include "tools/report/bench_table.h"
-#include "tools/result/write.h"
 
 struct sweep {
     struct bench_settings settings;
     struct bench_pool pool;
-    int rank;
-    struct result result;       /* empty but on rank 0 */
-    bench_row_list *rows;       /* null but on rank 0 */
-    bool streams;               /* rows are printed as they come, which is progress enough */
-    char partial[PATH_MAX + 8]; /* where the rows so far are kept; empty for nowhere */
-    double saving_s;
+    struct bench_output output;         /* empty but on rank 0 */
+    LIST_OF(struct bench_trial) trials; /* of the number of ranks in hand */
 };
 
-static bool writes_file(const struct bench_settings *settings)
+static bool runs_on(const struct bench_settings *settings, const struct bench_choice *choice,
+                    int ranks)
 {
-    return settings->output != NULL && strcmp(settings->output, "-") != 0;
+    const struct bench_series counts = bench_ranks_of(settings, choice);
+    return bench_series_has(&counts, ranks);
 }
 
-static int save(const struct sweep *sweep, const char *path)
+static int begin_trials(struct sweep *sweep, const struct bench_team *team)
 {
-    struct opal_output output;
-    if (command_open(&output, path) != COMMAND_OK) {
-        return COMMAND_FAILED;
+    const struct bench_settings *settings = team->settings;
+    const struct bench_choice *end = settings->choices + settings->choice_count;
+    double rows = 0;
+    for (const struct bench_choice *choice = settings->choices; choice < end; choice++) {
+        if (runs_on(settings, choice, team->ranks)) {
+            rows += (double)bench_extent_of(settings, choice, team->ranks).sizes.count;
+        }
     }
-    if (sweep->settings.format == OPAL_FORMAT_JSON) {
-        result_write(output.stream, &sweep->result);
-    } else {
-        bench_write_table(output.stream, sweep->rows, false, sweep->settings.format);
+    int status = COMMAND_OK;
+    list_reserve(&sweep->trials.any, settings->choice_count, sizeof *sweep->trials.items);
+    for (const struct bench_choice *choice = settings->choices;
+         choice < end && status == COMMAND_OK; choice++) {
+        if (runs_on(settings, choice, team->ranks)) {
+            const struct bench_extent extent = bench_extent_of(settings, choice, team->ranks);
+            status = bench_trial_begin(LIST_ADD(sweep->trials), team, choice, &extent.sizes, rows);
+        }
     }
-    return command_commit(&output);
-}
-
-/* In case the job is killed outright. After every row, while that takes under 5% of the time. */
-static int save_rows_so_far(struct sweep *sweep)
-{
-    const double start_s = wtime_now();
-    if (sweep->partial[0] == '\0' || sweep->saving_s > 0.05 * start_s) {
-        return COMMAND_OK;
-    }
-    const int status = save(sweep, sweep->partial);
-    sweep->saving_s += wtime_now() - start_s;
     return status;
 }
 
-static int sweep_sizes(struct sweep *sweep, struct bench_task *task)
+static void add_drafts(void *context, bench_row_list *rows)
 {
-    const struct bench_settings *settings = &sweep->settings;
-    const unsigned flow = task->choice->collective->flow;
-    for (size_t i = 0; i < (flow & BENCH_MOVES ? settings->size_count : 1); i++) {
-        task->bytes = flow & BENCH_MOVES ? settings->sizes[i] : 0;
-        if (task->bytes % bench_type_for(settings, flow).size != 0) {
-            continue;
+    const struct sweep *sweep = context;
+    LIST_EACH (trial, sweep->trials) {
+        LIST_EACH (point, trial->points) {
+            if (point->alone.kept > 0) {
+                bench_add_draft(point, rows);
+            }
         }
-        if (sweep->rank == 0 && !sweep->streams && !settings->is_quiet) {
-            progress_show("%s (%d of %zu), %s", task->choice->name,
-                          (int)(task->choice - settings->choices) + 1, settings->choice_count,
-                          opal_readable((double)task->bytes, OPAL_BYTES).text);
+    }
+}
+
+static int explain_failure(struct bench_point *point, int code)
+{
+    const struct bench_failure failure = bench_find_failure(point->trial);
+    const char *name = point->trial->choice->name;
+    if (failure.wrong_rank >= 0) {
+        point->alone.kept = 0; /* so that it gets no row */
+        return command_fail("%s of %lld bytes gave rank %d wrong data", name,
+                            (long long)point->bytes, failure.wrong_rank);
+    }
+    return failure.is_interrupt ? command_fail("interrupted in %s; the rows so far are kept", name)
+                                : command_fail("%s: %s", name, wtime_strerror(code));
+}
+
+typedef LIST_OF(struct bench_point *) point_list;
+
+/* By size first, so that each row finds the buffers in the caches, as it would in a loop. */
+static int in_order_of_turns(const void *left, const void *right)
+{
+    const struct bench_point *a = *(struct bench_point *const *)left;
+    const struct bench_point *b = *(struct bench_point *const *)right;
+    return a->bytes != b->bytes ? order_of((double)a->bytes, (double)b->bytes)
+                                : order_of((double)(a->trial - b->trial), 0);
+}
+
+static int take_pass(struct sweep *sweep, const point_list *points, int pass)
+{
+    int64_t shown_bytes = -1;
+    LIST_EACH (turn, *points) {
+        struct bench_point *point = *turn;
+        const struct bench_team *team = point->trial->team;
+        if (team->rank == 0 && !sweep->settings.is_quiet && point->bytes != shown_bytes) {
+            shown_bytes = point->bytes;
+            progress_show("%d ranks, pass %d of %d, %s", team->ranks, pass + 1, MEASURE_PASSES,
+                          opal_readable((double)point->bytes, OPAL_BYTES).text);
         }
-        const int status = bench_measure_row(task, sweep->rows);
-        if (status != COMMAND_OK) {
-            return status;
+        const int code = bench_take_pass(point);
+        if (code != WTIME_SUCCESS) {
+            return explain_failure(point, code);
         }
-        if (sweep->rank == 0 && sweep->streams) {
-            bench_print_last_row(stdout, sweep->rows);
-        }
-        if (save_rows_so_far(sweep) != COMMAND_OK) {
-            sweep->partial[0] = '\0';
+        if (team->rank == 0) {
+            bench_output_save(&sweep->output, add_drafts, sweep);
         }
     }
     return COMMAND_OK;
 }
 
-static bool is_wanted(const struct bench_choice *choice, bool round_trips)
+static int take_passes(struct sweep *sweep)
 {
-    return ((choice->collective->flow & BENCH_ROUND_TRIP) != 0) == round_trips;
-}
-
-static int sweep_comm(struct sweep *sweep, MPI_Comm comm, bool round_trips)
-{
-    struct bench_task task = {.settings = &sweep->settings, .pool = &sweep->pool, .comm = comm};
-    int status = wtime_sync_create(comm, &task.sync);
-    if (status != WTIME_SUCCESS) {
-        return command_fail("cannot synchronise the clocks: %s", wtime_strerror(status));
+    point_list points = {0};
+    LIST_EACH (trial, sweep->trials) {
+        LIST_EACH (point, trial->points) {
+            *LIST_ADD(points) = point;
+        }
     }
-    for (size_t i = 0; i < sweep->settings.choice_count && status == COMMAND_OK; i++) {
-        task.choice = &sweep->settings.choices[i];
-        status = is_wanted(task.choice, round_trips) ? sweep_sizes(sweep, &task) : COMMAND_OK;
-    }
-    wtime_sync_free(&task.sync);
-    return status;
-}
-
-/* The ranks that are left out sleep, to keep off the cores and the network. */
-static int sweep_on(struct sweep *sweep, int64_t ranks, bool round_trips)
-{
-    bool has_work = false;
-    for (size_t i = 0; i < sweep->settings.choice_count; i++) {
-        has_work = has_work || is_wanted(&sweep->settings.choices[i], round_trips);
-    }
-    if (!has_work) {
-        return COMMAND_OK;
-    }
-    const struct timespec nap = {0, 2 * OPAL_NS_PER_MS};
-    MPI_Comm comm = MPI_COMM_NULL;
-    MPI_Request request = MPI_REQUEST_NULL;
+    LIST_SORT(points, in_order_of_turns);
     int status = COMMAND_OK;
-    PMPI_Comm_split(MPI_COMM_WORLD, sweep->rank < ranks ? 0 : MPI_UNDEFINED, 0, &comm);
-    if (comm != MPI_COMM_NULL) {
-        status = sweep_comm(sweep, comm, round_trips);
-        PMPI_Comm_free(&comm);
+    for (int pass = 0; pass < MEASURE_PASSES && status == COMMAND_OK; pass++) {
+        status = take_pass(sweep, &points, pass);
     }
-    PMPI_Ibcast(&status, 1, MPI_INT, 0, MPI_COMM_WORLD, &request);
-    for (int done = 0; PMPI_Test(&request, &done, MPI_STATUS_IGNORE) == MPI_SUCCESS && !done;) {
-        nanosleep(&nap, NULL);
-    }
+    free(points.items);
     return status;
 }
 
-static struct bench_conditions conditions_of(const struct bench_settings *settings)
+static void end_trial(struct bench_trial *trial, struct bench_output *output)
 {
-    const bool is_delayed = settings->late_rank >= 0;
-    return (struct bench_conditions){.precision = settings->sampling.precision,
-                                     .budget_s = settings->sampling.budget_s,
-                                     .root = (double)settings->root,
-                                     .checked = flag_of(settings->checks),
-                                     .cold = flag_of(settings->is_cold),
-                                     .late_rank = is_delayed ? (double)settings->late_rank : NAN,
-                                     .delay_s = is_delayed ? settings->delay_s : NAN};
+    LIST_EACH (point, trial->points) {
+        if (point->alone.kept == 0) {
+            continue;
+        }
+        bench_add_row(point, output != NULL ? &output->result.bench.results : NULL);
+        if (output != NULL) {
+            bench_output_last_row(output);
+        }
+    }
+    bench_trial_end(trial);
+}
+
+static int sweep_team(const struct bench_team *team, void *context)
+{
+    struct sweep *sweep = context;
+    int status = begin_trials(sweep, team);
+    status = status == COMMAND_OK ? take_passes(sweep) : status;
+    LIST_EACH (trial, sweep->trials) {
+        end_trial(trial, team->rank == 0 ? &sweep->output : NULL);
+    }
+    sweep->trials.count = 0;
+    return status;
+}
+
+/* Each number of ranks comes once, with all the operations that have it. */
+static int sweep_teams(struct sweep *sweep)
+{
+    const struct bench_settings *settings = &sweep->settings;
+    int status = COMMAND_OK;
+    for (size_t i = 0; i < settings->choice_count; i++) {
+        const struct bench_series counts = bench_ranks_of(settings, &settings->choices[i]);
+        for (size_t j = 0; j < counts.count && status == COMMAND_OK; j++) {
+            const struct bench_team team = {
+                .settings = settings, .pool = &sweep->pool, .ranks = (int)counts.values[j]};
+            size_t first = 0;
+            while (!runs_on(settings, &settings->choices[first], team.ranks)) {
+                first++;
+            }
+            status = first == i ? bench_with_team(team, sweep_team, sweep) : status;
+        }
+    }
+    return status;
 }
 
 /* Collective. */
@@ -159,7 +181,7 @@ static void add_placement(struct sweep *sweep)
     MPI_Comm_size(MPI_COMM_WORLD, &size);
     for (int rank = 0; all != NULL && rank < size; rank++) {
         const char *binding = all[2 * rank + 1].text;
-        *LIST_ADD(sweep->result.bench.ranks) =
+        *LIST_ADD(sweep->output.result.bench.ranks) =
             (struct bench_rank){.rank = rank,
                                 .host = memory_copy_text(all[2 * rank].text),
                                 .binding = memory_copy_text(*binding != '\0' ? binding : NULL)};
@@ -167,64 +189,14 @@ static void add_placement(struct sweep *sweep)
     free(all);
 }
 
-static int begin_output(struct sweep *sweep)
+static int run_sweep(struct sweep *sweep, int rank)
 {
-    const struct bench_settings *settings = &sweep->settings;
-    if (command_probe(settings->output) != COMMAND_OK) {
-        return COMMAND_FAILED;
-    }
-    host_begin_result(&sweep->result, RESULT_BENCH, job_mpi_library(), command_line);
-    sweep->result.origin.label = memory_copy_text(settings->label);
-    sweep->result.bench.settings = conditions_of(settings);
-    sweep->result.bench.complete = FLAG_NO;
-    sweep->rows = &sweep->result.bench.results;
-    struct stat earlier;
-    if (writes_file(settings) &&
-        (stat(settings->output, &earlier) != 0 || S_ISREG(earlier.st_mode))) {
-        snprintf(sweep->partial, sizeof sweep->partial, "%s.partial", settings->path);
-    }
-    sweep->streams =
-        writes_file(settings) ? !settings->is_quiet : settings->format == OPAL_FORMAT_TABLE;
-    return COMMAND_OK;
-}
-
-/* The rows of a run that failed go beside an earlier file, not over it. */
-static int end_output(struct sweep *sweep, int status)
-{
-    const char *path = sweep->settings.output;
-
-    progress_clear();
-    sweep->result.bench.complete = flag_of(status == COMMAND_OK);
-    if (sweep->streams) {
-        bench_write_legend(stdout, sweep->rows, OPAL_FORMAT_TABLE);
-    }
-    if (sweep->rows->count == 0 || (sweep->streams && !writes_file(&sweep->settings))) {
-        return status;
-    }
-    if (status != COMMAND_OK && !writes_file(&sweep->settings) && launcher_rank() >= 0) {
-        /* A launcher that is ending a job stops passing its output on. */
-        char rescue[64];
-        snprintf(rescue, sizeof rescue, "wtime-bench-%ld.partial", (long)getpid());
-        if (save(sweep, rescue) == COMMAND_OK) {
-            fprintf(stderr, "The finished rows are also in %s.\n", rescue);
-        }
-    }
-    if (status != COMMAND_OK && sweep->partial[0] != '\0' && access(path, F_OK) == 0) {
-        fprintf(stderr, "The finished rows are in %s.\n", sweep->partial);
-        path = sweep->partial;
-    }
-    const int written = save(sweep, path);
-    if (written == COMMAND_OK && path != sweep->partial) {
-        unlink(sweep->partial);
-    }
-    return status != COMMAND_OK ? status : written;
-}
-
-static int run_sweep(struct sweep *sweep)
-{
-    const struct bench_settings *settings = &sweep->settings;
-    int status = bench_reserve(settings, &sweep->pool);
-    status = status == COMMAND_OK && sweep->rank == 0 ? begin_output(sweep) : status;
+    text_list left_out = {0};
+    int status = bench_reserve(&sweep->settings, &sweep->pool, &left_out);
+    status = status == COMMAND_OK && rank == 0
+                 ? bench_output_begin(&sweep->output, &sweep->settings)
+                 : status;
+    sweep->output.result.bench.left_out = left_out;
     sync_broadcast(&status, sizeof status, MPI_COMM_WORLD, true);
     if (status != COMMAND_OK) {
         return status;
@@ -232,26 +204,25 @@ static int run_sweep(struct sweep *sweep)
     if (launcher_rank() < 0) {
         command_note("this is one rank alone; for more, run: mpirun -np N wtime bench ...");
     }
+    bench_tell_left_out(&left_out);
     add_placement(sweep);
     bench_catch_interrupts();
-    for (size_t i = 0; i < settings->rank_count_count && status == COMMAND_OK; i++) {
-        status = sweep_on(sweep, settings->rank_counts[i], false);
-    }
-    status = status == COMMAND_OK ? sweep_on(sweep, 2, true) : status;
-    return sweep->rank == 0 ? end_output(sweep, status) : status;
+    status = sweep_teams(sweep);
+    return rank == 0 ? bench_output_end(&sweep->output, status) : status;
 }
 
 int bench_run(int argc, char **argv)
 {
     static struct sweep sweep;
     int world_size = 0;
-    result_clear(&sweep.result, RESULT_BENCH);
-    sweep.rank = job_begin();
+    result_clear(&sweep.output.result, RESULT_BENCH);
+    const int rank = job_begin();
     MPI_Comm_size(MPI_COMM_WORLD, &world_size);
     int status = job_check_launcher();
     status = status == COMMAND_OK ? bench_parse(argc, argv, world_size, &sweep.settings) : status;
-    status = status == COMMAND_CONTINUE ? run_sweep(&sweep) : status;
-    result_free(&sweep.result);
+    status = status == COMMAND_CONTINUE ? run_sweep(&sweep, rank) : status;
+    result_free(&sweep.output.result);
+    free(sweep.trials.items);
     free(sweep.pool.bytes);
     return job_end(status);
 }

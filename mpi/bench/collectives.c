@@ -1,188 +1,176 @@
-/* What `wtime bench` can time. The calls go through the MPI_ names, so a PMPI tool sees them. */
-#include "mpi/bench/collectives.h"
-
-#include <stdio.h>
+/* The collectives over a whole communicator. */
 #include <string.h>
-#include <strings.h>
 
-#include "tools/command/command.h"
+#include "mpi/bench/data.h"
+#include "mpi/bench/families.h"
+#include "mpi/bench/forms.h"
+#include "opal/base/arithmetic.h"
+#include "tools/base/memory.h"
 
-#ifdef OPEN_MPI
-#include <mpi-ext.h>
-#endif
-
-#define BLOCK c->count, c->type.handle
-#define BLOCKS c->counts, c->offsets, c->type.handle
+#define SENT c->send_argument
+#define RECEIVED c->receive_argument
 #define TYPED_BLOCKS c->counts, c->offsets, c->types
 #define REDUCTION c->type.handle, c->reduction.handle, c->comm
-
-#define GATHERS (BENCH_MOVES | BENCH_RECEIVES_EACH)
-#define SCATTERS (BENCH_MOVES | BENCH_SENDS_EACH)
 #define REDUCES (BENCH_MOVES | BENCH_REDUCES)
 
-/* The name, as MPI writes it in the blocking and the other forms; the flow; the arguments. */
 #define COLLECTIVES(X)                                                                             \
     X(barrier, Barrier, 0, c->comm)                                                                \
     X(bcast, Bcast, BENCH_MOVES | BENCH_FROM_ROOT | BENCH_ONE_BUFFER,                              \
       c->rank == c->root ? c->send : c->receive, BLOCK, c->root, c->comm)                          \
-    X(gather, Gather, GATHERS | BENCH_TO_ROOT, c->send, BLOCK, c->receive, BLOCK, c->root,         \
-      c->comm)                                                                                     \
-    X(gatherv, Gatherv, GATHERS | BENCH_TO_ROOT | BENCH_OFFSETS, c->send, BLOCK, c->receive,       \
-      BLOCKS, c->root, c->comm)                                                                    \
-    X(scatter, Scatter, SCATTERS | BENCH_FROM_ROOT, c->send, BLOCK, c->receive, BLOCK, c->root,    \
-      c->comm)                                                                                     \
-    X(scatterv, Scatterv, SCATTERS | BENCH_FROM_ROOT | BENCH_OFFSETS, c->send, BLOCKS, c->receive, \
-      BLOCK, c->root, c->comm)                                                                     \
-    X(allgather, Allgather, GATHERS, c->send, BLOCK, c->receive, BLOCK, c->comm)                   \
-    X(allgatherv, Allgatherv, GATHERS | BENCH_OFFSETS, c->send, BLOCK, c->receive, BLOCKS,         \
-      c->comm)                                                                                     \
-    X(alltoall, Alltoall, GATHERS | SCATTERS, c->send, BLOCK, c->receive, BLOCK, c->comm)          \
-    X(alltoallv, Alltoallv, GATHERS | SCATTERS | BENCH_OFFSETS, c->send, BLOCKS, c->receive,       \
-      BLOCKS, c->comm)                                                                             \
-    X(alltoallw, Alltoallw, GATHERS | SCATTERS | BENCH_BYTE_OFFSETS, c->send, TYPED_BLOCKS,        \
-      c->receive, TYPED_BLOCKS, c->comm)                                                           \
-    X(reduce, Reduce, REDUCES | BENCH_TO_ROOT, c->send, c->receive, BLOCK, c->reduction.handle,    \
+    X(gather, Gather, GATHERS | BENCH_TO_ROOT, SENT, BLOCK, RECEIVED, BLOCK, c->root, c->comm)     \
+    X(gatherv, Gatherv, GATHERS | BENCH_TO_ROOT | BENCH_OFFSETS, SENT, BLOCK, RECEIVED, BLOCKS,    \
       c->root, c->comm)                                                                            \
-    X(allreduce, Allreduce, REDUCES, c->send, c->receive, c->count, REDUCTION)                     \
-    X(reduce_scatter, Reduce_scatter, REDUCES | SCATTERS, c->send, c->receive, c->counts,          \
+    X(scatter, Scatter, SCATTERS | BENCH_FROM_ROOT, SENT, BLOCK, RECEIVED, BLOCK, c->root,         \
+      c->comm)                                                                                     \
+    X(scatterv, Scatterv, SCATTERS | BENCH_FROM_ROOT | BENCH_OFFSETS, SENT, BLOCKS, RECEIVED,      \
+      BLOCK, c->root, c->comm)                                                                     \
+    X(allgather, Allgather, GATHERS, SENT, BLOCK, RECEIVED, BLOCK, c->comm)                        \
+    X(allgatherv, Allgatherv, GATHERS | BENCH_OFFSETS, SENT, BLOCK, RECEIVED, BLOCKS, c->comm)     \
+    X(alltoall, Alltoall, GATHERS | SCATTERS, SENT, BLOCK, RECEIVED, BLOCK, c->comm)               \
+    X(alltoallv, Alltoallv, GATHERS | SCATTERS | BENCH_OFFSETS, SENT, BLOCKS, RECEIVED, BLOCKS,    \
+      c->comm)                                                                                     \
+    X(alltoallw, Alltoallw, GATHERS | SCATTERS | BENCH_BYTE_OFFSETS, SENT, TYPED_BLOCKS, RECEIVED, \
+      TYPED_BLOCKS, c->comm)                                                                       \
+    X(reduce, Reduce, REDUCES | BENCH_TO_ROOT, SENT, RECEIVED, BLOCK, c->reduction.handle,         \
+      c->root, c->comm)                                                                            \
+    X(allreduce, Allreduce, REDUCES, SENT, RECEIVED, c->count, REDUCTION)                          \
+    X(reduce_scatter, Reduce_scatter, REDUCES | SCATTERS, SENT, RECEIVED, c->counts, REDUCTION)    \
+    X(reduce_scatter_block, Reduce_scatter_block, REDUCES | SCATTERS, SENT, RECEIVED, c->count,    \
       REDUCTION)                                                                                   \
-    X(reduce_scatter_block, Reduce_scatter_block, REDUCES | SCATTERS, c->send, c->receive,         \
-      c->count, REDUCTION)                                                                         \
-    X(scan, Scan, REDUCES | BENCH_UP_TO_SELF, c->send, c->receive, c->count, REDUCTION)            \
-    X(exscan, Exscan, REDUCES | BENCH_BELOW_SELF, c->send, c->receive, c->count, REDUCTION)
+    X(scan, Scan, REDUCES | BENCH_UP_TO_SELF, SENT, RECEIVED, c->count, REDUCTION)                 \
+    X(exscan, Exscan, REDUCES | BENCH_BELOW_SELF, SENT, RECEIVED, c->count, REDUCTION)
 
-#define DEFINE(function, call)                                                                     \
-    static int function(struct bench_call *c)                                                      \
-    {                                                                                              \
-        return call;                                                                               \
-    }
+COLLECTIVES(DEFINE_FORMS)
 
-#if MPI_VERSION >= 4 || OMPI_MAJOR_VERSION >= 5
-#define PERSISTENT_NAME(Name) MPI_##Name##_init
-#elif defined(OMPI_HAVE_MPI_EXT_PCOLLREQ)
-#define PERSISTENT_NAME(Name) MPIX_##Name##_init
-#endif
-
-#ifdef PERSISTENT_NAME
-#define DEFINE_PERSISTENT(name, Name, flow, ...)                                                   \
-    DEFINE(prepare_##name, PERSISTENT_NAME(Name)(__VA_ARGS__, MPI_INFO_NULL, &c->request))
-#define PERSISTENT(name) prepare_##name
-COLLECTIVES(DEFINE_PERSISTENT)
-#else
-#define PERSISTENT(name) NULL
-#endif
-
-#define DEFINE_PLAIN(name, Name, flow, ...)                                                        \
-    DEFINE(call_##name, MPI_##Name(__VA_ARGS__))                                                   \
-    DEFINE(post_##name, MPI_I##name(__VA_ARGS__, &c->request))
-COLLECTIVES(DEFINE_PLAIN)
-
-/* Each side sends from a buffer that it does not receive into, as OSU's and IMB's do. */
-static int ping_pong(struct bench_call *c)
-{
-    const int other = 1 - c->rank;
-    int status = c->rank == 0 ? MPI_Send(c->send, BLOCK, other, 0, c->comm) : MPI_SUCCESS;
-    status |= MPI_Recv(c->receive, BLOCK, other, 0, c->comm, MPI_STATUS_IGNORE);
-    return c->rank == 0 ? status : status | MPI_Send(c->send, BLOCK, other, 0, c->comm);
-}
-
-#define ROW(name, Name, flow, ...) {#name, flow, {call_##name, post_##name, PERSISTENT(name)}},
-static const struct bench_collective collectives[] = {
-    COLLECTIVES(ROW){"pingpong", BENCH_MOVES | BENCH_ROUND_TRIP, {ping_pong, NULL, NULL}},
+#define AS_OSU_SIZES_IT (BENCH_COLLECTIVE | REDUCES | SCATTERS | BENCH_WHOLE_VECTOR)
+#define ROW(name, Name, flow, ...) {#name, BENCH_COLLECTIVE | (flow), FORMS_OF(name)},
+static const struct bench_operation operations[] = {
+    {"reduce_scatter_whole", AS_OSU_SIZES_IT | BENCH_UNEVEN, FORMS_OF(reduce_scatter)},
+    {"reduce_scatter_block_whole", AS_OSU_SIZES_IT, FORMS_OF(reduce_scatter_block)},
+    COLLECTIVES(ROW){.name = NULL},
 };
 
-static const char *without_prefix(const char *name)
+static int64_t blocks_sent(const struct bench_call *call, bool is_root)
 {
-    return strncasecmp(name, "MPI_", 4) == 0 ? name + 4 : name;
+    if (!(call->flow & BENCH_MOVES) || ((call->flow & BENCH_FROM_ROOT) && !is_root)) {
+        return 0;
+    }
+    return call->flow & BENCH_SENDS_EACH ? call->ranks : 1;
 }
 
-static bool is_chosen(const struct bench_choice *choice, const char *name)
+static int64_t blocks_received(const struct bench_call *call, bool is_root)
 {
-    static const char *const groups[] = {"blocking", "nonblocking", "persistent"};
-    const bool is_ping_pong = choice->collective->flow & BENCH_ROUND_TRIP;
-    if (strcasecmp(name, choice->name) == 0 ||
-        (is_ping_pong && strcasecmp(name, "ping-pong") == 0)) {
+    if (!(call->flow & BENCH_MOVES) ||
+        (call->flow & (is_root ? BENCH_ONE_BUFFER : BENCH_TO_ROOT))) {
+        return 0;
+    }
+    return call->flow & BENCH_RECEIVES_EACH ? call->ranks : 1;
+}
+
+/* Whether this rank's input lies in its receive buffer. */
+static bool sends_in_place(const struct bench_call *call, bool is_root)
+{
+    return call->is_in_place && !(call->flow & BENCH_FROM_ROOT) &&
+           (is_root || !(call->flow & BENCH_TO_ROOT));
+}
+
+static bool receives_in_place(const struct bench_call *call)
+{
+    return call->is_in_place && (call->flow & BENCH_FROM_ROOT) && call->rank == call->root;
+}
+
+static struct bench_room room(const struct bench_call *call)
+{
+    if (call->flow & BENCH_WHOLE_VECTOR) {
+        return (struct bench_room){.send = 1, .receive = 1};
+    }
+    const bool may_be_root = call->rotates || call->rank == call->root;
+    const int64_t send = blocks_sent(call, may_be_root);
+    const int64_t receive = OPAL_MAX(blocks_received(call, may_be_root), 1);
+    return (struct bench_room){
+        .send = send,
+        .receive = sends_in_place(call, may_be_root) ? OPAL_MAX(send, receive) : receive};
+}
+
+static int set_up(struct bench_call *call)
+{
+    call->counts = memory_allocate((size_t)call->ranks, sizeof *call->counts);
+    call->offsets = memory_allocate((size_t)call->ranks, sizeof *call->offsets);
+    call->types = memory_allocate((size_t)call->ranks, sizeof(MPI_Datatype));
+    return MPI_SUCCESS;
+}
+
+static void aim(struct bench_call *call)
+{
+    const int each = call->flow & BENCH_WHOLE_VECTOR ? call->count / call->ranks : call->count;
+    const int left_over = call->flow & BENCH_UNEVEN ? call->count % call->ranks : 0;
+    const int64_t stride = call->flow & BENCH_BYTE_OFFSETS ? call->bytes : each;
+    const bool has_offsets = call->flow & (BENCH_OFFSETS | BENCH_BYTE_OFFSETS);
+    for (int rank = 0; rank < call->ranks; rank++) {
+        call->counts[rank] = each + (rank < left_over);
+        call->offsets[rank] = has_offsets ? (int)(rank * stride) : 0;
+        call->types[rank] = call->type.handle;
+    }
+    call->count = call->counts[call->rank];
+    call->send_argument =
+        sends_in_place(call, call->rank == call->root) ? MPI_IN_PLACE : call->send;
+    call->receive_argument = receives_in_place(call) ? MPI_IN_PLACE : call->receive;
+}
+
+/* In the first so many blocks. */
+static int64_t elements_in(const struct bench_call *call, int64_t blocks)
+{
+    int64_t elements = 0;
+    for (int block = 0; block < blocks; block++) {
+        elements += call->counts[block];
+    }
+    return elements;
+}
+
+static void fill(const struct bench_call *call, uint64_t round)
+{
+    const bool is_root = call->rank == call->root;
+    char *input = call->send;
+    bench_spoil(call, call->receive, blocks_received(call, is_root) * call->count);
+    if (sends_in_place(call, is_root)) {
+        const bool is_own_block =
+            (call->flow & BENCH_RECEIVES_EACH) && !(call->flow & BENCH_SENDS_EACH);
+        input = call->receive + (is_own_block ? call->rank * call->bytes : 0);
+    }
+    bench_write(call, round, input, elements_in(call, blocks_sent(call, is_root)));
+}
+
+static struct bench_source source_of(const struct bench_call *call, int block)
+{
+    if (!(call->flow & BENCH_REDUCES)) {
+        return (struct bench_source){.rank = call->flow & BENCH_FROM_ROOT ? call->root : block};
+    }
+    if (call->flow & (BENCH_BELOW_SELF | BENCH_UP_TO_SELF)) {
+        return (struct bench_source){.others = call->rank - !(call->flow & BENCH_UP_TO_SELF)};
+    }
+    return (struct bench_source){.others = call->ranks - 1};
+}
+
+static bool check(const struct bench_call *call, uint64_t round)
+{
+    /* MPI leaves rank 0's result of an exclusive scan undefined. */
+    if (((call->flow & BENCH_BELOW_SELF) && call->rank == 0) || receives_in_place(call)) {
         return true;
     }
-    return !is_ping_pong &&
-           (strcasecmp(name, groups[choice->form]) == 0 || strcasecmp(name, "all") == 0);
+    const int64_t first_element = call->flow & BENCH_SENDS_EACH ? elements_in(call, call->rank) : 0;
+    bool is_right = true;
+    for (int block = 0; is_right && block < blocks_received(call, call->rank == call->root);
+         block++) {
+        struct bench_source source = source_of(call, block);
+        source.first_element = first_element;
+        is_right = bench_holds(call, round, call->receive + block * call->bytes, source);
+    }
+    return is_right;
 }
 
-static void add_choice(struct bench_settings *settings, const struct bench_choice *choice)
-{
-    for (size_t i = 0; i < settings->choice_count; i++) {
-        if (strcmp(settings->choices[i].name, choice->name) == 0) {
-            return;
-        }
-    }
-    settings->choices[settings->choice_count++] = *choice;
-}
-
-int bench_choose(struct bench_settings *settings, const char *name)
-{
-    bool is_known = false;
-    bool is_available = false;
-    for (enum bench_form form = BENCH_BLOCKING; form < BENCH_FORMS; form++) {
-        for (size_t i = 0; i < OPAL_COUNT_OF(collectives); i++) {
-            struct bench_choice choice = {&collectives[i], form, ""};
-            snprintf(choice.name, sizeof choice.name, "%s%s%s",
-                     form == BENCH_NONBLOCKING ? "i" : "", collectives[i].name,
-                     form == BENCH_PERSISTENT ? "_init" : "");
-            const bool chosen = is_chosen(&choice, without_prefix(name));
-            is_known = is_known || chosen;
-            if (chosen && collectives[i].forms[form] != NULL) {
-                is_available = true;
-                add_choice(settings, &choice);
-            }
-        }
-    }
-    if (!is_available) {
-        return command_misuse(is_known ? "this MPI has no '%s'" : "unknown collective '%s'", name);
-    }
-    return COMMAND_CONTINUE;
-}
-
-bool bench_find_type(const char *name, struct bench_type *type)
-{
-    const struct bench_type types[] = {
-        {"byte", MPI_BYTE, BENCH_BYTE, 1},
-        {"char", MPI_CHAR, BENCH_BYTE, 1},
-        {"int", MPI_INT, BENCH_INT, sizeof(int)},
-        {"long", MPI_LONG, BENCH_LONG, sizeof(long)},
-        {"float", MPI_FLOAT, BENCH_FLOAT, sizeof(float)},
-        {"double", MPI_DOUBLE, BENCH_DOUBLE, sizeof(double)},
-    };
-    for (size_t i = 0; i < OPAL_COUNT_OF(types); i++) {
-        if (strcasecmp(without_prefix(name), types[i].name) == 0) {
-            *type = types[i];
-            return true;
-        }
-    }
-    return false;
-}
-
-bool bench_find_reduction(const char *name, struct bench_reduction *reduction)
-{
-    const struct bench_reduction reductions[] = {
-        {"sum", MPI_SUM, BENCH_SUM},    {"prod", MPI_PROD, BENCH_PROD}, {"min", MPI_MIN, BENCH_MIN},
-        {"max", MPI_MAX, BENCH_MAX},    {"band", MPI_BAND, BENCH_BAND}, {"bor", MPI_BOR, BENCH_BOR},
-        {"bxor", MPI_BXOR, BENCH_BXOR},
-    };
-    for (size_t i = 0; i < OPAL_COUNT_OF(reductions); i++) {
-        if (strcasecmp(without_prefix(name), reductions[i].name) == 0) {
-            *reduction = reductions[i];
-            return true;
-        }
-    }
-    return false;
-}
-
-struct bench_type bench_type_for(const struct bench_settings *settings, unsigned flow)
-{
-    struct bench_type type = settings->type;
-    if (type.name == NULL) {
-        const char *for_reductions = settings->reduction.kind >= BENCH_BAND ? "int" : "float";
-        bench_find_type(flow & BENCH_REDUCES ? for_reductions : "byte", &type);
-    }
-    return type;
-}
+const struct bench_family bench_collectives = {.operations = operations,
+                                               .room = room,
+                                               .set_up = set_up,
+                                               .aim = aim,
+                                               .fill = fill,
+                                               .check = check};

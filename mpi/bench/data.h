@@ -1,17 +1,26 @@
-/* What a call sends, and what it should receive. */
+/* The data that -c sends, and what each rank should then receive. */
 #ifndef MPI_BENCH_DATA_H
 #define MPI_BENCH_DATA_H
 
-#include <stdbool.h>
-#include <stdint.h>
-
 #include "mpi/bench/call.h"
 
-int64_t bench_send_blocks(const struct bench_call *call);
-int64_t bench_receive_blocks(const struct bench_call *call);
+/* Where a block comes from. */
+struct bench_source {
+    int rank;
+    int64_t first_element; /* of what that rank wrote */
+    /* In a reduction, so many more ranks take part: the next ones, or each `stride` further on. */
+    int others;
+    int stride;
+};
 
-/* Each round has data of its own, so what an earlier one left behind cannot pass. */
-void bench_fill(const struct bench_call *call, uint64_t round);
-bool bench_received_right(const struct bench_call *call, uint64_t round);
+/* This rank's data for that round. */
+void bench_write(const struct bench_call *call, uint64_t round, char *buffer, int64_t elements);
+
+/* Bytes that no right value has. */
+void bench_spoil(const struct bench_call *call, char *buffer, int64_t elements);
+
+/* Whether the block's call->count elements are right. */
+bool bench_holds(const struct bench_call *call, uint64_t round, const char *block,
+                 struct bench_source source);
 
 #endif

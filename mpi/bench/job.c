@@ -1,6 +1,7 @@
 #include "mpi/bench/job.h"
 
 #include <stdio.h>
+#include <time.h>
 
 #include "mpi/job/launcher.h"
 #include "mpi/job/library.h"
@@ -37,6 +38,29 @@ int job_end(int status)
     sync_allreduce(&status, 1, MPI_INT, MPI_MAX, MPI_COMM_WORLD, true);
     MPI_Finalize();
     return status;
+}
+
+int job_synchronise(MPI_Comm comm, wtime_sync **sync)
+{
+    const int status = wtime_sync_create(comm, sync);
+    return status == WTIME_SUCCESS
+               ? COMMAND_OK
+               : command_fail("cannot synchronise the clocks: %s", wtime_strerror(status));
+}
+
+void job_sleep_until_done(MPI_Request *request)
+{
+    /* Some MPIs look at the network only once in several calls. */
+    enum {
+        LOOKS_BETWEEN_NAPS = 8
+    };
+    const struct timespec nap = {.tv_nsec = 1000000};
+    for (int done = 0, looks = 1;
+         PMPI_Test(request, &done, MPI_STATUS_IGNORE) == MPI_SUCCESS && !done; looks++) {
+        if (looks % LOOKS_BETWEEN_NAPS == 0) {
+            nanosleep(&nap, NULL);
+        }
+    }
 }
 
 void *job_gather(const void *own, size_t size, MPI_Comm comm)

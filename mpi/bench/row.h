@@ -1,23 +1,14 @@
-/* One row of `wtime bench`: one operation at one size. */
+/* A point that has samples, as a row of the result. */
 #ifndef MPI_BENCH_ROW_H
 #define MPI_BENCH_ROW_H
 
-#include "mpi/bench/memory.h"
+#include "mpi/bench/trial.h"
 #include "tools/result/bench.h"
 
-struct bench_task {
-    const struct bench_settings *settings;
-    const struct bench_choice *choice;
-    struct bench_pool *pool;
-    wtime_sync *sync;
-    MPI_Comm comm;
-    int64_t bytes;
-};
+/* Collective. `rows` is null but on rank 0. */
+void bench_add_row(struct bench_point *point, bench_row_list *rows);
 
-/* From now on, SIGINT and SIGTERM end the row in hand, on all ranks together. */
-void bench_catch_interrupts(void);
-
-/* Collective. Adds the row to `results`, which is null but on rank 0. A command status. */
-int bench_measure_row(const struct bench_task *task, bench_row_list *results);
+/* On rank 0 alone, and so without what only the other ranks know. */
+void bench_add_draft(struct bench_point *point, bench_row_list *rows);
 
 #endif

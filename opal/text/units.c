@@ -91,6 +91,8 @@ struct opal_number opal_readable(double value, enum opal_unit unit)
         return rounded(value * 100, 1, "%");
     case OPAL_PLAIN:
         return rounded(value, 3, "");
+    case OPAL_RATE:
+        return three_digits(value, "");
     default:
         return opal_exact(value);
     }

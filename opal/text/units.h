@@ -10,6 +10,7 @@ enum opal_unit {
     OPAL_HERTZ,   /* 2.445 GHz */
     OPAL_SHARE,   /* 12.3%, from 0.123 */
     OPAL_PLAIN,   /* 1.234 */
+    OPAL_RATE,    /* 1.23, 12.3 or 12345 */
 };
 
 /* Returned by value, so that several can stand in one printf. */

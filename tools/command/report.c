@@ -26,6 +26,7 @@ struct settings {
     enum section section; /* SECTIONS for all */
     struct window window;
     bool has_window;
+    bool shows_histograms;
 };
 
 static int take_time(const char *option, const char *value, double *seconds)
@@ -44,6 +45,10 @@ static int take_option(int option, const char *value, void *data)
     if (option == 'f') {
         settings->has_format = true;
         return command_parse_format(value, FORMATS, &settings->format);
+    }
+    if (option == 'H') {
+        settings->shows_histograms = true;
+        return COMMAND_CONTINUE;
     }
     if (option == 's') {
         settings->section = section_named(value);
@@ -119,6 +124,9 @@ static void write_report(FILE *stream, const struct inputs *inputs, const struct
             }
         }
         bench_write_table(stream, &rows, inputs->benches.count > 1, settings->format);
+        if (settings->shows_histograms) {
+            bench_write_histograms(stream, &rows);
+        }
         record_free_list(&bench_row_record, &rows.any);
     }
     if (is_html) {
@@ -155,6 +163,10 @@ static int report(const struct inputs *inputs, const struct settings *settings)
                                                      ? "--from, --to and --region are"
                                                      : "--section is");
     }
+    if (settings->shows_histograms &&
+        (inputs->benches.count == 0 || settings->format != OPAL_FORMAT_TABLE)) {
+        return command_misuse("--histogram is for bench results, shown as a table");
+    }
     if (settings->format == OPAL_FORMAT_CSV &&
         inputs->others.count + (inputs->benches.count > 0) > 1) {
         return command_misuse("a CSV file holds one table: give one result, or only bench results");
@@ -168,11 +180,15 @@ static int report(const struct inputs *inputs, const struct settings *settings)
 
 static int run(int argc, char **argv)
 {
-    static const struct option words[] = {
-        {"format", required_argument, NULL, 'f'}, {"section", required_argument, NULL, 's'},
-        {"from", required_argument, NULL, 'b'},   {"to", required_argument, NULL, 'e'},
-        {"region", required_argument, NULL, 'r'}, {"output", required_argument, NULL, 'o'},
-        {"help", no_argument, NULL, 'h'},         {NULL, 0, NULL, 0}};
+    static const struct option words[] = {{"format", required_argument, NULL, 'f'},
+                                          {"section", required_argument, NULL, 's'},
+                                          {"from", required_argument, NULL, 'b'},
+                                          {"to", required_argument, NULL, 'e'},
+                                          {"region", required_argument, NULL, 'r'},
+                                          {"output", required_argument, NULL, 'o'},
+                                          {"histogram", no_argument, NULL, 'H'},
+                                          {"help", no_argument, NULL, 'h'},
+                                          {NULL, 0, NULL, 0}};
     static const struct command_options options = {":o:h", words, take_option};
     struct settings settings = {
         .format = OPAL_FORMAT_TABLE, .section = SECTIONS, .window.to_s = INFINITY};
@@ -214,6 +230,7 @@ const struct command subcommand_report = {
     "  --from TIME      only the part of a profile from so long into the run, as in 90s\n"
     "  --to TIME        and up to then\n"
     "  --region NAME    only the part inside that region, or path of regions: step/force\n"
+    "  --histogram      how the samples of each bench row are spread\n"
     "  -o FILE          write there, not to standard output\n"
     "\n"
     "Example:\n"

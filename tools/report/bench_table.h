@@ -5,6 +5,9 @@
 #include "opal/text/escape.h"
 #include "tools/result/result.h"
 
+/* Whether its operation or its number of ranks differs from the row before. */
+bool bench_starts_series(const bench_row_list *rows, size_t index);
+
 /* Prints the last row at once, under a heading if it starts a new series. */
 void bench_print_last_row(FILE *stream, const bench_row_list *rows);
 
@@ -14,6 +17,9 @@ void bench_write_legend(FILE *stream, const bench_row_list *rows, enum opal_form
 /* The rows and the legend. */
 void bench_write_table(FILE *stream, const bench_row_list *rows, bool names_files,
                        enum opal_format format);
+
+/* For a terminal. */
+void bench_write_histograms(FILE *stream, const bench_row_list *rows);
 
 /* The rows of several results, each with its result's file and label. Free them as records. */
 bench_row_list bench_rows_of(const result_list *results, bool with_labels);

@@ -1,10 +1,10 @@
-/* The collectives, datatypes and reductions, by name. */
-#ifndef MPI_BENCH_COLLECTIVES_H
-#define MPI_BENCH_COLLECTIVES_H
+/* The operations, datatypes and reductions, by name. */
+#ifndef MPI_BENCH_NAMES_H
+#define MPI_BENCH_NAMES_H
 
 #include "mpi/bench/settings.h"
 
-/* Also takes "blocking", "nonblocking", "persistent" and "all". Returns a command status. */
+/* Also takes the name of a form or a family, "all", and OSU's names. Returns a command status. */
 int bench_choose(struct bench_settings *settings, const char *name);
 
 /* False if the name is unknown. */
