@@ -16,6 +16,6 @@ check "opal includes nothing from above it" eval '! grep -E "^opal/[^ ]* (mpi|to
 check "the tools take from mpi/ only what needs no MPI" \
     eval '! grep -E "^tools/[^ ]* mpi/" files | grep -v -E " mpi/(cause/.*|job/(facts|file_name|launcher|limits|stack_kinds))\.h$"'
 check "of mpi/, only bench includes the tools" eval '! grep -E "^mpi/[^ ]* tools/" files | grep -v ^mpi/bench/'
-check "JSON is known only at the edge of a file" prints "parse.c scan.c scan.h write.c" sh -c \
-    'cd "$0" && echo $(grep -r -l json_ opal mpi tools --include="*.[ch]" | sed "s|^tools/result/||" | sort)' "$top_srcdir"
+check "JSON is known only at the edge of a file" prints "mpich_file.c parse.c scan.c scan.h write.c" sh -c \
+    'cd "$0" && echo $(grep -r -l json_ opal mpi tools --include="*.[ch]" | sed "s|.*/||" | sort)' "$top_srcdir"
 finish

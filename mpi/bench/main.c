@@ -1,17 +1,26 @@
-/* wtime-job: the program that `wtime bench` and `wtime info` become, with their own arguments. */
+/* wtime-job: the program that the subcommands which need an MPI become, with their own arguments.
+ */
 #include <string.h>
 
 #include "mpi/bench/bench.h"
 #include "mpi/bench/clocks.h"
+#include "mpi/bench/health/health.h"
+#include "mpi/bench/tune/tune.h"
 #include "tools/command/subcommands.h"
 
 int main(int argc, char **argv)
 {
-    if (argc > 1 && strcmp(argv[1], subcommand_bench.name) == 0) {
-        return command_run(&subcommand_bench, bench_run, argc, argv);
+    static const struct {
+        const struct command *command;
+        int (*run)(int argc, char **argv);
+    } jobs[] = {{&subcommand_bench, bench_run},
+                {&subcommand_health, health_run},
+                {&subcommand_info, clocks_run},
+                {&subcommand_tune, tune_run}};
+    for (size_t i = 0; argc > 1 && i < OPAL_COUNT_OF(jobs); i++) {
+        if (strcmp(argv[1], jobs[i].command->name) == 0) {
+            return command_run(jobs[i].command, jobs[i].run, argc, argv);
+        }
     }
-    if (argc > 1 && strcmp(argv[1], subcommand_info.name) == 0) {
-        return command_run(&subcommand_info, clocks_run, argc, argv);
-    }
-    return command_fail("this program is started by 'wtime bench' and 'wtime info'");
+    return command_fail("this program is started by wtime's bench, health, info and tune");
 }

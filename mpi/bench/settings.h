@@ -27,6 +27,7 @@ struct bench_settings {
     struct bench_series pair_counts; /* empty if each operation takes its usual number */
     wtime_measure_options sampling;
     bool has_effort;        /* the user gave --time or --precision */
+    bool needs_all_passes;  /* for each to be held against that of another row */
     struct bench_type type; /* with no name, each operation takes its usual one */
     struct bench_reduction reduction;
     int64_t root;

@@ -127,6 +127,7 @@ static void add_points(struct bench_trial *trial, const struct bench_series *siz
                                       .least_s = SHORTEST_SWEEP_S / rows,
                                       .usual_s = team->settings->has_effort ? INFINITY
                                                                             : USUAL_SWEEP_S / rows,
+                                      .may_skip = !team->settings->needs_all_passes,
                                       .tick_s = wtime_tick()};
     wtime_measure_options options = team->settings->sampling;
     options.prepare = prepare;

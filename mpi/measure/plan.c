@@ -95,7 +95,7 @@ static bool skips_pass(const struct measure_plan *plan)
     if (plan->options.samples > 0) {
         return quota_of_pass(plan) == 0;
     }
-    return plan->pace.takes_turns && plan->begun % 3 == 1 && plan->call_s > pass_budget_s(plan);
+    return plan->pace.may_skip && plan->begun % 3 == 1 && plan->call_s > pass_budget_s(plan);
 }
 
 /* The final interval is half as wide as one pass's, if nothing changes between the passes. Where

@@ -34,6 +34,7 @@ struct measure_pace {
     double least_s; /* in turns, the time for all the passes, even if they are precise sooner */
     /* And the most, unless an aligned start takes so long that this would allow too few. */
     double usual_s;
+    bool may_skip; /* three of the passes, for a call that overruns them */
     double tick_s; /* of the clock: no number of samples gives a finer median */
 };
 

@@ -73,6 +73,15 @@ bool opal_parse_seconds(const char *text, double *seconds)
     return parse(text, suffixes, seconds) || (opal_parse_count(text, &count) && count == 0);
 }
 
+bool opal_parse_megabytes_per_s(const char *text, double *rate)
+{
+    static const struct suffix suffixes[] = {{"", 1},           {"MB/s", 1},     {"GB/s", 1e3},
+                                             {"Mbit/s", 0.125}, {"Gbit/s", 125}, {"Mbps", 0.125},
+                                             {"Gbps", 125},     {NULL, 0}};
+    /* Gb/s is in bits to some, and a slip to others. */
+    return strstr(text, "b/s") == NULL && parse(text, suffixes, rate);
+}
+
 bool opal_parse_percent(const char *text, double *share)
 {
     static const struct suffix suffixes[] = {{"%", 0.01}, {NULL, 0}};

@@ -7,7 +7,8 @@
 #include "tools/command/subcommands.h"
 
 static const struct command *const commands[] = {
-    &subcommand_info,    &subcommand_run,    &subcommand_bench, &subcommand_compare,
+    &subcommand_info,    &subcommand_run,    &subcommand_bench,
+    &subcommand_compare, &subcommand_health, &subcommand_tune,
     &subcommand_profile, &subcommand_report, &subcommand_finish};
 
 static void print_help(FILE *stream)

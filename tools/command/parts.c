@@ -266,3 +266,14 @@ int parts_start_job(void)
     command_let_rank_0_speak();
     return status;
 }
+
+int parts_run_job(int argc, char **argv)
+{
+    for (int i = 1; i < argc; i++) {
+        if (strcmp(argv[i], "--help") == 0 || strcmp(argv[i], "-h") == 0) {
+            fputs(command_current->help, stdout);
+            return COMMAND_OK;
+        }
+    }
+    return parts_start_job();
+}

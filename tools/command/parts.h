@@ -22,4 +22,7 @@ const char *parts_wanted(void);
  * MPI. Returns only on failure, with the status to exit with. */
 int parts_start_job(void);
 
+/* The same, as a subcommand's `run`. --help needs no MPI. */
+int parts_run_job(int argc, char **argv);
+
 #endif

@@ -15,6 +15,7 @@
 #include "tools/report/page_profile.h"
 #include "tools/report/summary.h"
 #include "tools/report/table.h"
+#include "tools/report/verdicts.h"
 
 #define FORMATS "table, csv or html"
 
@@ -93,8 +94,7 @@ static void write_one(FILE *stream, const struct result *result, const struct se
     if (result->kind == RESULT_INFO) {
         info_write_tables(stream, result, settings->format);
     } else {
-        table_write(stream, TABLE_OF(comparison_row_record, result->comparison.results),
-                    settings->format);
+        verdict_write(stream, result, settings->format);
     }
 }
 

@@ -7,9 +7,11 @@
 extern const struct command subcommand_bench;
 extern const struct command subcommand_compare;
 extern const struct command subcommand_finish;
+extern const struct command subcommand_health;
 extern const struct command subcommand_info;
 extern const struct command subcommand_profile;
 extern const struct command subcommand_report;
 extern const struct command subcommand_run;
+extern const struct command subcommand_tune;
 
 #endif

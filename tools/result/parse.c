@@ -201,7 +201,8 @@ static bool find_kind(struct scan scan, enum result_kind *kind)
             return true;
         }
     }
-    return problem_is(scan.problem, "its kind is \"%s\", not bench, profile, compare or info",
+    return problem_is(scan.problem,
+                      "its kind is \"%s\", not bench, profile, compare, health, tune or info",
                       name);
 }
 

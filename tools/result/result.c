@@ -7,6 +7,8 @@ const struct result_type result_types[RESULT_KINDS] = {
     [RESULT_PROFILE] = {"profile", &profile_record},
     [RESULT_COMPARISON] = {"compare", &comparison_record},
     [RESULT_INFO] = {"info", &info_record},
+    [RESULT_HEALTH] = {"health", &health_record},
+    [RESULT_TUNING] = {"tune", &tuning_record},
 };
 
 void result_clear(struct result *result, enum result_kind kind)

@@ -4,9 +4,11 @@
 
 #include "tools/result/bench.h"
 #include "tools/result/comparison.h"
+#include "tools/result/health.h"
 #include "tools/result/info.h"
 #include "tools/result/origin.h"
 #include "tools/result/profile.h"
+#include "tools/result/tuning.h"
 
 enum {
     RESULT_FORMAT = 1,
@@ -18,6 +20,8 @@ enum result_kind {
     RESULT_PROFILE,
     RESULT_COMPARISON,
     RESULT_INFO,
+    RESULT_HEALTH,
+    RESULT_TUNING,
     RESULT_KINDS,
 };
 
@@ -25,11 +29,13 @@ struct result {
     enum result_kind kind;
     struct origin origin;
     union {
-        max_align_t body; /* whichever of the four the kind says */
+        max_align_t body; /* whichever of these the kind says */
         struct bench bench;
         struct profile profile;
         struct comparison comparison;
         struct info info;
+        struct health health;
+        struct tuning tuning;
     };
 };
 typedef LIST_OF(struct result) result_list;

@@ -1,0 +1,103 @@
+#include "mpi/bench/health/link.h"
+
+#include <math.h>
+#include <sched.h>
+
+#include "mpi/bench/health/health.h"
+#include "opal/statistics/statistics.h"
+#include "opal/wtime.h"
+#include "tools/command/command.h"
+
+enum {
+    ANSWER_TAG,
+    END_TAG,
+    FEWEST_TRIPS = 3,
+    MOST_TRIPS = 31,
+    FIRST_BYTES = 1 << 14,
+    SILENCE_S = 30,
+};
+
+/* A step of the measurement that takes this long is not made longer, or repeated. */
+#define LONG_S 5e-3
+
+static MPI_Status finish(const struct health_line *line, MPI_Request *request)
+{
+    MPI_Status status;
+    const double start_s = wtime_now();
+    for (int done = 0; MPI_Test(request, &done, &status) == MPI_SUCCESS && !done;) {
+        if (line->yields) {
+            sched_yield();
+        }
+        if (wtime_now() - start_s > SILENCE_S) {
+            command_is_silent = false;
+            command_note("suspect: the link between %s and %s, which has been silent for %d s",
+                         line->own_name, line->peer_name, SILENCE_S);
+            MPI_Abort(MPI_COMM_WORLD, HEALTH_HAS_SUSPECTS);
+        }
+    }
+    return status;
+}
+
+static void send_bytes(const struct health_line *line, int bytes, int tag)
+{
+    MPI_Request request = MPI_REQUEST_NULL;
+    MPI_Isend(line->buffer, bytes, MPI_BYTE, line->peer, tag, line->comm, &request);
+    finish(line, &request);
+}
+
+/* Returns the tag. */
+static int receive_bytes(const struct health_line *line)
+{
+    MPI_Request request = MPI_REQUEST_NULL;
+    MPI_Irecv(line->buffer, HEALTH_LINK_BYTES, MPI_BYTE, line->peer, MPI_ANY_TAG, line->comm,
+              &request);
+    return finish(line, &request).MPI_TAG;
+}
+
+void health_answer_link(const struct health_line *line)
+{
+    while (receive_bytes(line) == ANSWER_TAG) {
+        send_bytes(line, 1, ANSWER_TAG);
+    }
+}
+
+static double time_trip(const struct health_line *line, int bytes)
+{
+    const double start_s = wtime_now();
+    send_bytes(line, bytes, ANSWER_TAG);
+    receive_bytes(line);
+    return wtime_now() - start_s;
+}
+
+static double usual_trip_s(const struct health_line *line)
+{
+    double trips_s[MOST_TRIPS];
+    size_t trips = 0;
+    time_trip(line, 1); /* which may have to make the connection */
+    for (double spent_s = 0; trips < FEWEST_TRIPS || (trips < MOST_TRIPS && spent_s < LONG_S);
+         trips++) {
+        trips_s[trips] = time_trip(line, 1);
+        spent_s += trips_s[trips];
+    }
+    return opal_summarise(trips_s, trips).median;
+}
+
+/* The messages grow until they are long beside a round trip. The last size counts, since a throttle
+ * may let a small message through at full speed. */
+struct health_direction health_measure_link(const struct health_line *line)
+{
+    const double trip_s = usual_trip_s(line);
+    double bytes_per_s = 0;
+    double best_s = 0;
+    for (int bytes = FIRST_BYTES; bytes <= HEALTH_LINK_BYTES && best_s < fmax(LONG_S, 8 * trip_s);
+         bytes *= 4) {
+        best_s = time_trip(line, bytes);
+        for (int more = bytes == HEALTH_LINK_BYTES ? 3 : 1; more > 0 && best_s < 10 * LONG_S;
+             more--) {
+            best_s = fmin(best_s, time_trip(line, bytes));
+        }
+        bytes_per_s = bytes / best_s;
+    }
+    send_bytes(line, 0, END_TAG);
+    return (struct health_direction){.latency_s = trip_s / 2, .megabytes_per_s = bytes_per_s / 1e6};
+}

@@ -1,0 +1,254 @@
+/* The best of many looks better than it is, by luck. So a heat picks each size's challenger, and a
+ * final with fresh samples decides. All ranks hear each pass's median, and so decide alike. */
+#include "mpi/bench/tune/contest.h"
+
+#include <stdlib.h>
+
+#include "mpi/bench/extent.h"
+#include "opal/base/arithmetic.h"
+#include "opal/statistics/statistics.h"
+#include "tools/command/command.h"
+
+enum {
+    DEFAULT = 0, /* the first algorithm */
+    CHECKED_CALLS = 3,
+};
+
+struct entrant {
+    struct tune_algorithm algorithm;
+    struct bench_team team; /* with a communicator that has the algorithm */
+    struct bench_trial trial;
+    bool is_out;
+};
+
+/* At one size. */
+struct outcome {
+    size_t challenger; /* DEFAULT for none */
+    double default_s;
+    struct opal_summary ratio;
+};
+
+struct contest {
+    const struct contest_terms *terms;
+    const struct bench_choice *choice;
+    struct bench_series sizes;
+    struct outcome outcomes[BENCH_MOST_ITEMS];
+    LIST_OF(struct entrant) entrants;
+    struct tuning *tuning;
+};
+
+static void pick(const struct contest *contest, const struct entrant *entrant)
+{
+    contest->terms->library->pick(contest->choice->name, &entrant->algorithm);
+}
+
+static void put_out(const struct contest *contest, struct entrant *entrant, const char *why)
+{
+    entrant->is_out = true;
+    *LIST_ADD(contest->tuning->notes) =
+        memory_format("%s's %s %s on %d ranks, and is not used.", contest->choice->name,
+                      entrant->algorithm.name, why, entrant->team.ranks);
+}
+
+/* Not a number for an algorithm that fails. */
+static double take_pass(const struct contest *contest, struct entrant *entrant, size_t size)
+{
+    struct bench_point *point = &entrant->trial.points.items[size];
+    pick(contest, entrant);
+    if (!entrant->is_out && bench_take_pass(point) != WTIME_SUCCESS) {
+        put_out(contest, entrant, "fails");
+    }
+    return entrant->is_out ? NAN : point->alone.plan.step.median_s;
+}
+
+typedef double pass_times[MEASURE_PASSES];
+
+static struct opal_summary ratio_of(const pass_times challenger_s, const pass_times default_s)
+{
+    pass_times ratios;
+    for (int pass = 0; pass < MEASURE_PASSES; pass++) {
+        const double ratio = challenger_s[pass] / default_s[pass];
+        ratios[pass] = isnan(ratio) ? INFINITY : ratio;
+    }
+    return opal_summarise(ratios, MEASURE_PASSES);
+}
+
+static bool takes_part(const struct contest *contest, size_t entrant, size_t size, bool is_final)
+{
+    const size_t challenger = contest->outcomes[size].challenger;
+    return !is_final || (challenger != DEFAULT && (entrant == DEFAULT || entrant == challenger));
+}
+
+/* In the final, even the pass that came second worst must show half the threshold. */
+static void judge(struct contest *contest, size_t size, pass_times *times_s, bool is_final)
+{
+    struct outcome *outcome = &contest->outcomes[size];
+    struct outcome best = {.ratio.median = 1 - contest->terms->threshold};
+    if (!takes_part(contest, DEFAULT, size, is_final)) {
+        return;
+    }
+    for (size_t i = 1; i < contest->entrants.count; i++) {
+        const struct opal_summary ratio = ratio_of(times_s[i], times_s[DEFAULT]);
+        const bool is_clear = !is_final || ratio.median_high < 1 - contest->terms->threshold / 2;
+        if (takes_part(contest, i, size, is_final) && is_clear &&
+            ratio.median < best.ratio.median) {
+            best = (struct outcome){.challenger = i, .ratio = ratio};
+        }
+    }
+    best.default_s = opal_summarise(times_s[DEFAULT], MEASURE_PASSES).median;
+    *outcome = best;
+}
+
+static void race(struct contest *contest, bool is_final)
+{
+    const size_t count = contest->entrants.count;
+    pass_times *times_s = memory_allocate(contest->sizes.count * count, sizeof *times_s);
+    LIST_EACH (entrant, contest->entrants) {
+        bench_trial_begin(&entrant->trial, &entrant->team, contest->choice, &contest->sizes,
+                          (double)(contest->sizes.count * (is_final ? 2 : count)));
+    }
+    for (size_t pass = 0; pass < MEASURE_PASSES; pass++) {
+        for (size_t size = 0; size < contest->sizes.count; size++) {
+            /* Forwards and backwards in turn, since whoever comes first finds the caches colder. */
+            for (size_t turn = 0; turn < count; turn++) {
+                const size_t i = pass % 2 == 0 ? turn : count - 1 - turn;
+                if (takes_part(contest, i, size, is_final)) {
+                    times_s[size * count + i][pass] =
+                        take_pass(contest, &contest->entrants.items[i], size);
+                }
+            }
+        }
+    }
+    for (size_t size = 0; size < contest->sizes.count; size++) {
+        judge(contest, size, &times_s[size * count], is_final);
+    }
+    LIST_EACH (entrant, contest->entrants) {
+        bench_trial_end(&entrant->trial);
+    }
+    free(times_s);
+}
+
+/* A size stands for those up to half way to its neighbours, in ratio. */
+static int64_t border(const struct bench_series *sizes, size_t index)
+{
+    const double above = (double)sizes->values[OPAL_MIN(index, sizes->count - 1)];
+    if (index == 0) {
+        return (int64_t)ceil(above / sqrt(2));
+    }
+    const double below = (double)sizes->values[index - 1];
+    return (int64_t)fmax(ceil(index < sizes->count ? sqrt(below * above) : below * sqrt(2)),
+                         below + 1);
+}
+
+/* At its size and at both ends of its range, from several roots, and in place too. */
+static bool is_right(const struct contest *contest, const struct entrant *entrant, size_t size)
+{
+    struct bench_settings *settings = memory_allocate(1, sizeof *settings);
+    struct bench_team team = entrant->team;
+    struct bench_series sizes = {0};
+    const int64_t unit = bench_describe(team.settings, contest->choice, team.ranks, 0).type.size;
+    const int64_t most = contest->sizes.values[contest->sizes.count - 1];
+    bench_series_add(&sizes, contest->sizes.values[size]);
+    bench_series_add(&sizes, (border(&contest->sizes, size) + unit - 1) / unit * unit);
+    bench_series_add(&sizes, OPAL_MIN(border(&contest->sizes, size + 1) - 1, most) / unit * unit);
+    *settings = *team.settings;
+    settings->checks = settings->rotates = true;
+    settings->sampling.samples = (int64_t)CHECKED_CALLS * MEASURE_PASSES;
+    settings->sampling.warmups = 0;
+    team.settings = settings;
+    int status = WTIME_SUCCESS;
+    pick(contest, entrant);
+    for (int in_place = 0; in_place <= bench_can_be_in_place(contest->choice->operation->flow);
+         in_place++) {
+        struct bench_trial trial;
+        settings->is_in_place = in_place;
+        bench_trial_begin(&trial, &team, contest->choice, &sizes, 1);
+        LIST_EACH (point, trial.points) {
+            status = status == WTIME_SUCCESS ? bench_take_pass(point) : status;
+        }
+        bench_trial_end(&trial);
+    }
+    free(settings);
+    return status == WTIME_SUCCESS;
+}
+
+static void check_winners(struct contest *contest)
+{
+    for (size_t size = 0; size < contest->sizes.count; size++) {
+        struct entrant *winner = &contest->entrants.items[contest->outcomes[size].challenger];
+        if (winner != contest->entrants.items && !winner->is_out &&
+            !is_right(contest, winner, size)) {
+            put_out(contest, winner, "gives wrong results");
+        }
+    }
+}
+
+static void record(const struct contest *contest, int ranks, tune_rule_list *rules)
+{
+    /* The file's line lifts an algorithm that the user has forced, so the file must keep it. */
+    const bool was_forced = contest->entrants.items[DEFAULT].algorithm.value != 0;
+    for (size_t size = 0; size < contest->sizes.count; size++) {
+        const struct outcome *outcome = &contest->outcomes[size];
+        const struct entrant *winner = &contest->entrants.items[outcome->challenger];
+        winner = winner->is_out ? contest->entrants.items : winner;
+        struct tuning_row *row = record_append(&tuning_row_record, &contest->tuning->results.any);
+        row->collective = memory_copy_text(contest->choice->name);
+        row->ranks = ranks;
+        row->bytes = (double)contest->sizes.values[size];
+        row->tried = (double)contest->entrants.count - 1;
+        row->default_s = outcome->default_s;
+        if (winner != contest->entrants.items) {
+            row->algorithm = memory_copy_text(winner->algorithm.name);
+            row->tuned_s = outcome->default_s * outcome->ratio.median;
+            row->ratio = outcome->ratio.median;
+            row->ratio_low = outcome->ratio.median_low;
+            row->ratio_high = outcome->ratio.median_high;
+        }
+        if (row->algorithm != NULL || was_forced) {
+            *LIST_ADD(*rules) = (struct tune_rule){.collective = contest->choice->name,
+                                                   .ranks = ranks,
+                                                   .from_bytes = border(&contest->sizes, size),
+                                                   .end_bytes = border(&contest->sizes, size + 1),
+                                                   .algorithm = winner->algorithm,
+                                                   .was_forced = was_forced};
+        }
+    }
+}
+
+static int ascending(const void *left, const void *right)
+{
+    return order_of((double)*(const int64_t *)left, (double)*(const int64_t *)right);
+}
+
+int contest_hold(const struct contest_terms *terms, const struct bench_team *team,
+                 const struct bench_choice *choice, struct tuning *tuning, tune_rule_list *rules)
+{
+    struct contest contest = {.terms = terms,
+                              .choice = choice,
+                              .tuning = tuning,
+                              .sizes = bench_extent_of(team->settings, choice, team->ranks).sizes};
+    const tune_algorithm_list algorithms =
+        terms->library->list(choice->name, team->ranks, terms->commutes);
+    qsort(contest.sizes.values, contest.sizes.count, sizeof *contest.sizes.values, ascending);
+    LIST_EACH (algorithm, algorithms) {
+        struct entrant *entrant = LIST_ADD(contest.entrants);
+        *entrant = (struct entrant){.algorithm = *algorithm, .team = *team};
+        pick(&contest, entrant);
+        PMPI_Comm_dup(team->comm, &entrant->team.comm);
+        PMPI_Comm_set_errhandler(entrant->team.comm, MPI_ERRORS_RETURN);
+    }
+    race(&contest, false);
+    race(&contest, true);
+    check_winners(&contest);
+    record(&contest, team->ranks, rules);
+
+    const bool has_default = !contest.entrants.items[DEFAULT].is_out;
+    pick(&contest, contest.entrants.items);
+    LIST_EACH (entrant, contest.entrants) {
+        PMPI_Comm_free(&entrant->team.comm);
+    }
+    free(contest.entrants.items);
+    free(algorithms.items);
+    return has_default ? COMMAND_OK
+                       : command_fail("%s fails even with its default algorithm", choice->name);
+}

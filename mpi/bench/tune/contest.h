@@ -1,0 +1,20 @@
+/* One collective's algorithms against its default, at each size. */
+#ifndef MPI_BENCH_TUNE_CONTEST_H
+#define MPI_BENCH_TUNE_CONTEST_H
+
+#include "mpi/bench/trial.h"
+#include "mpi/bench/tune/library.h"
+#include "tools/result/tuning.h"
+
+struct contest_terms {
+    const struct tune_library *library;
+    double threshold; /* a smaller gain changes nothing */
+    bool commutes;
+};
+
+/* Collective on the team. Adds a row for each size, and a rule for each that changes. Returns a
+ * command status. */
+int contest_hold(const struct contest_terms *terms, const struct bench_team *team,
+                 const struct bench_choice *choice, struct tuning *tuning, tune_rule_list *rules);
+
+#endif
