@@ -49,11 +49,51 @@ for launch in 1 2; do
     jq '.clock.tick_s = 2e-8 | .results[] |= (.median_s = 3e-8)' a0.json >"my runs/tied-a$launch.json"
     jq '.clock.tick_s = 2e-8 | .results[] |= (.median_s = 4e-8)' a0.json >"my runs/tied-b$launch.json"
 done
-check "medians that tie, a tick apart, are no difference" \
-    run "$wtime" compare --fail-if-slower 'my runs/tied-a*.json' 'my runs/tied-b*.json'
+run "$wtime" compare --format json 'my runs/tied-a*.json' 'my runs/tied-b*.json'
+check "medians that tie, a tick apart, are no difference" holds out 'all(.results[]; .verdict == "no clear difference")'
 jq '.complete = false' a0.json >cut.json
 check "an unfinished run cannot pass a CI job" \
-    refuses 1 "cut.json is from a run that did not finish" "$wtime" compare --fail-if-slower 'a*.json' cut.json
+    refuses 4 "could not run: cut.json is from a run that did not finish" "$wtime" compare --fail-if-slower 'a*.json' cut.json
+jq 'del(.results[4])' a0.json >fewer.json
+check "nor can one that lacks a row" \
+    refuses 4 "B lacks 1 of A's rows, such as bcast of 5 B" "$wtime" compare --fail-if-slower 'a*.json' fewer.json
+check "  though it may have more" run "$wtime" compare --fail-if-slower fewer.json 'a*.json'
+check "nor a command that fails" refuses 4 "'false' failed" "$wtime" compare --fail-if-slower false false
+
+# scaled PREFIX FACTOR...: a launch for each.
+scaled() {
+    prefix=$1
+    shift
+    for factor; do
+        jq "(.results[] | .median_s, .ci_low_s, .ci_high_s) *= $factor" a0.json >$prefix-$factor.json
+    done
+}
+scaled x 1 1.02 6
+scaled y 35 35.5 36
+scaled z 1.01 1.03 50
+scaled w 0.99 1 1.01
+check "three launches, one disturbed, do not hide a slowdown of 35 times" \
+    refuses 1 "slower in 10 of 10" "$wtime" compare --fail-if-slower 'x-*.json' 'y-*.json'
+check "where they might, it cannot tell" refuses 3 "cannot tell: in 10 of 10 rows" \
+    "$wtime" compare --fail-if-slower --format json 'z-*.json' 'y-*.json'
+check "  and its file says that" holds out '.gate == "cannot tell" and .results[0].verdict == "cannot tell"'
+check "three steady launches pass" run "$wtime" compare --fail-if-slower 'w-*.json' 'w-*.json'
+check "  unless the margin is finer than they are" \
+    refuses 3 "more than 1%" "$wtime" compare --fail-if-slower --threshold 1% --margin 1% 'w-*.json' 'w-*.json'
+cp a1.json kept
+check "-o does not overwrite a file that a pattern matches" eval 'refuses 2 "would overwrite" "$wtime" compare "a*.json" b2.json -o a1.json &&
+    cmp a1.json kept'
+
+# Labels as srun -l and mpirun --tag-output write them, on lines that they have broken up.
+cat >labelled <<'END'
+#!/bin/sh
+echo " 1: another rank's line"
+fold -w 100 a0.json | sed 's/^/ 0: /; 4s/$/\n 1: and one more/'
+END
+printf '#!/bin/sh\nsed "s/^/[1,0]<stdout>:/; s/.\\{200\\}/&[1,0]<stdout>:/g" a0.json\n' >tagged
+chmod +x labelled tagged
+run "$wtime" compare --launches 2 --format json ./labelled ./tagged
+check "a launcher's labels make no difference" holds out '(.results | length) == 10 and all(.results[]; .ratio == 1)'
 
 cat >job <<'END'
 #!/bin/sh

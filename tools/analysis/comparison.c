@@ -1,12 +1,18 @@
 #include "tools/analysis/comparison.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "opal/statistics/statistics.h"
 #include "tools/base/index.h"
 
 /* The chance of finding any difference at all between two equal commands. */
 #define FALSE_ALARMS 0.02
+/* The chance that a gate passes a slowdown as great as its margin, were it on either side. Every
+ * row must pass, so the rows need not share it. */
+#define MISSES 0.1
+/* Launches of one command differ by less than this factor, whatever the machine's state. */
+#define PLAIN_GAP 3.0
 
 typedef LIST_OF(const struct bench_row *) launch_list;
 
@@ -73,6 +79,29 @@ static const char *verdict_on(const struct comparison_row *row, double threshold
     return matters && row->ratio_high < 1 ? COMPARISON_FASTER : COMPARISON_UNCLEAR;
 }
 
+/* With few launches, one wild one widens Student's interval without bound. If every launch of one
+ * side is far slower than every launch of the other, their ranges say more. */
+static void narrow_to_ranges(struct comparison_row *row, const launch_list *a, const launch_list *b,
+                             double tick_s)
+{
+    const launch_list *sides[] = {a, b};
+    double least_s[] = {INFINITY, INFINITY};
+    double most_s[] = {0, 0};
+    for (int side = 0; side < 2; side++) {
+        LIST_EACH (launch, *sides[side]) {
+            least_s[side] = fmin(least_s[side], (*launch)->median_s);
+            most_s[side] = fmax(most_s[side], (*launch)->median_s + tick_s);
+        }
+    }
+    const double low = least_s[1] / most_s[0];
+    const double high = most_s[1] / least_s[0];
+    if (a->count > 2 && b->count > 2 && (low > PLAIN_GAP || high < 1 / PLAIN_GAP) &&
+        row->ratio_low <= 1 && row->ratio_high >= 1) {
+        row->ratio_low = low;
+        row->ratio_high = high;
+    }
+}
+
 static struct comparison_row compare(const launch_list *a, const launch_list *b,
                                      const struct comparison_rules *rules, size_t comparisons)
 {
@@ -83,8 +112,8 @@ static struct comparison_row compare(const launch_list *a, const launch_list *b,
         has_pairs ? estimate(b, a, 0) : opal_estimate_difference(of_a, of_b);
     /* Bonferroni: the rows share the chance of a false alarm. */
     const double t = opal_student_t(FALSE_ALARMS / (double)comparisons, change.degrees_of_freedom);
-    const double margin =
-        t * sqrt(change.variance) + log1p(rules->tick_s / exp(fmin(of_a.mean, of_b.mean)));
+    const double tick = log1p(rules->tick_s / exp(fmin(of_a.mean, of_b.mean)));
+    const double margin = t * sqrt(change.variance) + tick;
     struct comparison_row row = {.collective = memory_copy_text(a->items[0]->collective),
                                  .ranks = a->items[0]->ranks,
                                  .bytes = a->items[0]->bytes,
@@ -93,7 +122,13 @@ static struct comparison_row compare(const launch_list *a, const launch_list *b,
                                  .ratio = exp(change.mean),
                                  .ratio_low = exp(change.mean - margin),
                                  .ratio_high = exp(change.mean + margin)};
-    row.verdict = memory_copy_text(verdict_on(&row, rules->threshold));
+    narrow_to_ranges(&row, a, b, rules->tick_s);
+    const char *verdict = verdict_on(&row, rules->threshold);
+    const double worst =
+        change.mean + opal_student_t(MISSES, change.degrees_of_freedom) * sqrt(change.variance);
+    const bool is_too_noisy = strcmp(verdict, COMPARISON_UNCLEAR) == 0 &&
+                              worst > log1p(fmax(rules->margin, rules->threshold));
+    row.verdict = memory_copy_text(is_too_noisy ? COMPARISON_TOO_NOISY : verdict);
     return row;
 }
 
@@ -102,10 +137,12 @@ static bool is_matched(const struct measurement *measurement)
     return measurement->sides[0].count > 0 && measurement->sides[1].count > 0;
 }
 
-size_t comparison_make(const result_list sides[2], const struct comparison_rules *rules,
-                       struct comparison *comparison)
+struct comparison_gaps comparison_make(const result_list sides[2],
+                                       const struct comparison_rules *rules,
+                                       struct comparison *comparison)
 {
     const measurement_list measurements = group_rows(sides);
+    struct comparison_gaps gaps = {0};
     size_t matched = 0;
     LIST_EACH (measurement, measurements) {
         matched += is_matched(measurement);
@@ -114,10 +151,14 @@ size_t comparison_make(const result_list sides[2], const struct comparison_rules
         if (is_matched(measurement)) {
             *LIST_ADD(comparison->results) =
                 compare(&measurement->sides[0], &measurement->sides[1], rules, matched);
+        } else if (measurement->sides[0].count == 0) {
+            gaps.only_in[1]++;
+        } else if (gaps.only_in[0]++ == 0) {
+            gaps.first_only_in_a = measurement->sides[0].items[0];
         }
         free(measurement->sides[0].items);
         free(measurement->sides[1].items);
     }
     free(measurements.items);
-    return measurements.count - matched;
+    return gaps;
 }

@@ -9,7 +9,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "tools/command/command.h"
+#include "tools/base/text.h"
+#include "tools/command/files.h"
 #include "tools/result/parse.h"
 #include "tools/result/read.h"
 
@@ -26,6 +27,18 @@ bool compare_names_files(const char *operand)
     const bool is_one_word = glob(operand, 0, NULL, &found) == 0 || strchr(operand, ' ') == NULL;
     globfree(&found);
     return is_data_file(operand) || (is_one_word && dot != NULL && strcasecmp(dot, ".json") == 0);
+}
+
+bool compare_has_file(const char *operand, const char *path)
+{
+    glob_t found;
+    bool has_it = command_is_same_file(operand, path);
+    const size_t count = glob(operand, 0, NULL, &found) == 0 ? found.gl_pathc : 0;
+    for (size_t i = 0; i < count; i++) {
+        has_it = has_it || command_is_same_file(found.gl_pathv[i], path);
+    }
+    globfree(&found);
+    return has_it;
 }
 
 static int add_launch(result_list *launches, const struct result *result)
@@ -59,20 +72,68 @@ int compare_load(const char *pattern, result_list *launches)
     return status;
 }
 
+/* The line that opens a result, and the label that a launcher has put before each of its lines. */
+static char *find_opening(char *output, char **label)
+{
+    static const char second_line[] = "  \"format\"";
+    for (char *line = output, *end = NULL; (end = strchr(line, '\n')) != NULL; line = end + 1) {
+        const size_t length = (size_t)(end - line) - 1;
+        if (end > line && end[-1] == '{' && strncmp(end + 1, line, length) == 0 &&
+            strncmp(end + 1 + length, second_line, strlen(second_line)) == 0) {
+            *label = memory_format("%.*s", (int)length, line);
+            return line;
+        }
+    }
+    return NULL;
+}
+
+/* A launcher may break a long line anywhere, and label each piece. Lines without the label are
+ * another rank's. The caller frees the text, which is null if the result does not end. */
+static char *without_labels(char *lines, const char *label)
+{
+    const size_t length = strlen(label);
+    struct text text;
+    FILE *stream = text_begin(&text);
+    bool has_ended = false;
+    bool is_in_list = false;
+    for (char *line = strtok(lines, "\n"); line != NULL && !has_ended; line = strtok(NULL, "\n")) {
+        if (strncmp(line, label, length) != 0) {
+            continue;
+        }
+        line += length;
+        /* A piece of a long line may be a brace too, but then the last list is still open. */
+        has_ended = strcmp(line, "}") == 0 && !is_in_list;
+        is_in_list = strncmp(line, "  ]", 3) != 0 && (is_in_list || strncmp(line, "    {", 5) == 0);
+        for (char *next = NULL; length > 0 && (next = strstr(line, label)) != NULL;
+             line = next + length) {
+            fwrite(line, 1, (size_t)(next - line), stream);
+        }
+        fputs(line, stream);
+    }
+    char *bytes = text_end(&text);
+    if (!has_ended) {
+        free(bytes);
+    }
+    return has_ended ? bytes : NULL;
+}
+
 /* Launchers and job scripts print lines of their own, before the result and after it. */
 static int take_result(char *output, const char *command, result_list *launches)
 {
     struct problem problem;
     struct result result;
-    char *start = strstr(output, "{\n  \"format\"");
-    char *end = start != NULL ? strstr(start, "\n}\n") : NULL;
-    if (end == NULL) {
+    char *label = NULL;
+    char *opening = find_opening(output, &label);
+    char *text = opening != NULL ? without_labels(opening, label) : NULL;
+    free(label);
+    if (text == NULL) {
         return command_fail(
             "%s: it printed no result; a command must end in 'wtime bench' and its arguments",
             command);
     }
-    end[2] = '\0';
-    if (!result_parse(start, strlen(start), &result, &problem)) {
+    const bool is_read = result_parse(text, strlen(text), &result, &problem);
+    free(text);
+    if (!is_read) {
         return command_fail("%s: %s", command, problem.text);
     }
     result.origin.file = memory_copy_text(command);

@@ -18,5 +18,7 @@ const struct record comparison_row_record = {sizeof(RECORD), row_fields};
 
 #define RECORD struct comparison
 static const struct field comparison_fields[] = {
-    {FIELD(results, ROWS), .record = &comparison_row_record, .traits = FIELD_REQUIRED}, FIELDS_END};
+    {FIELD(gate, TEXT)},
+    {FIELD(results, ROWS), .record = &comparison_row_record, .traits = FIELD_REQUIRED},
+    FIELDS_END};
 const struct record comparison_record = {sizeof(RECORD), comparison_fields};

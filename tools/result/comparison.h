@@ -7,6 +7,7 @@
 #define COMPARISON_SLOWER "slower"
 #define COMPARISON_FASTER "faster"
 #define COMPARISON_UNCLEAR "no clear difference"
+#define COMPARISON_TOO_NOISY "cannot tell" /* only under a gate */
 
 struct comparison_row {
     char *collective;
@@ -17,10 +18,11 @@ struct comparison_row {
     double ratio;
     double ratio_low;
     double ratio_high;
-    char *verdict; /* one of the three above */
+    char *verdict; /* one of those above */
 };
 
 struct comparison {
+    char *gate; /* with --fail-if-slower: passed, slower, cannot tell or could not run */
     LIST_OF(struct comparison_row) results;
 };
 

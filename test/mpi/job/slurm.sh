@@ -58,6 +58,9 @@ for folder in "$libs"/wtime-mpi/*/; do
             holds p.rank0.json ".ranks[0].wall_s < 2.5"'
         launch on_head srun --mpi=$own -N 2 -n 2 "$wtime" bench barrier -i 3 --mpi "$name" --format json
         check "  bench" holds out '.results[0].ranks == 2 and (.ranks | map(.host)) == ["host1", "host2"]'
+        cp out barrier.json
+        labelled="srun -l --mpi=$own -N 2 -n 2 $wtime bench barrier -i 300 --mpi $name"
+        check "  compare, on lines that srun -l has labelled" run on_head "$wtime" compare --launches 2 "$labelled" barrier.json
         compile_mpi -o hanging "$top_srcdir/test/mpi/profile/hanging.c"
         if test -n "${WTIME_TEST_SOAK_S:-}"; then
             check "  a job of 32 ranks that hangs, before and after scancel" hangs_until 32 scancel -Q ""
