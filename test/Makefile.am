@@ -46,11 +46,15 @@ endif
 
 if BUILD_COMMAND
 tool_programs = test/tools/rewrite
-c_tests += test/mpi/cause/programs test/mpi/profile/schedule test/tools/deadlock test/tools/names
+c_tests += test/mpi/cause/programs test/mpi/profile/schedule test/tools/deadlock test/tools/names \
+    test/tools/suspects
 endif
 test_mpi_cause_programs_LDADD = libcause.la libopal.la -lm
 test_tools_rewrite_LDADD = libtools.la libjob.la $(LDADD)
 test_tools_deadlock_LDADD = $(test_tools_rewrite_LDADD)
+test_tools_suspects_SOURCES = test/tools/suspects.c mpi/bench/health/rounds.c
+test_tools_suspects_CPPFLAGS = $(AM_CPPFLAGS)
+test_tools_suspects_LDADD = libtools.la libjob.la libopal_statistics.la $(LDADD)
 test_tools_names_LDADD = $(test_tools_rewrite_LDADD)
 
 if BUILD_FRONTS
@@ -84,9 +88,16 @@ test_opal_ports_fallbacks_LDADD =
 # Programs that the shell tests start on several ranks.
 with_mpi = libwtime.la libwtime_mpi.la $(MPI_LIBS) -lm
 if BUILD_MPI
-c_tests += test/mpi/sync/simulation
+c_tests += test/mpi/sync/simulation test/mpi/measure/passes
 mpi_programs = test/mpi/measure/ranks test/mpi/sync/pace test/mpi/sync/ranks
 endif
+if BUILD_JOB
+c_tests += test/mpi/bench/extent
+endif
+test_mpi_bench_extent_CPPFLAGS = $(with_mpi_flags)
+test_mpi_bench_extent_LDADD = libbench.la libwtime.la $(MPI_LIBS)
+test_mpi_measure_passes_CPPFLAGS = $(with_mpi_flags)
+test_mpi_measure_passes_LDADD = libmeasure.la libwtime.la $(MPI_LIBS)
 test_mpi_sync_simulation_CPPFLAGS = $(with_mpi_flags)
 test_mpi_sync_simulation_LDADD = libsync.la libjob.la $(LDADD) $(MPI_LIBS)
 test_mpi_measure_ranks_CPPFLAGS = $(with_mpi_flags)
@@ -96,6 +107,7 @@ test_mpi_sync_pace_LDADD = $(with_mpi)
 test_mpi_sync_ranks_CPPFLAGS = $(with_mpi_flags)
 test_mpi_sync_ranks_LDADD = $(with_mpi)
 $(test_mpi_sync_simulation_OBJECTS) $(test_mpi_measure_ranks_OBJECTS) \
+    $(test_mpi_bench_extent_OBJECTS) $(test_mpi_measure_passes_OBJECTS) \
     $(test_mpi_sync_pace_OBJECTS) $(test_mpi_sync_ranks_OBJECTS): Makefile
 
 # These run programs of the build machine, so a cross build leaves them out: shell_tests=
@@ -108,6 +120,7 @@ all_shell_tests = \
     test/tools/browser.sh test/tools/report.sh \
     test/mpi/global/global.sh test/mpi/sync/hosts.sh test/mpi/sync/sync.sh \
     test/mpi/measure/measure.sh test/mpi/bench/bench.sh test/mpi/bench/bench_checks.sh \
+    test/mpi/bench/families.sh test/mpi/bench/health.sh test/mpi/bench/tune.sh \
     test/mpi/profile/counting.sh test/mpi/profile/ending.sh test/mpi/profile/waiting.sh \
     test/mpi/front/front.sh test/mpi/interpose/table.sh \
     test/tools/compare.sh test/tools/info.sh test/tools/run.sh test/layout.sh \
@@ -119,26 +132,27 @@ sanitized_shell_tests = test/mpi/truth/patterns.sh test/mpi/profile/harmless.sh 
     test/mpi/job/joining.sh test/mpi/global/global.sh test/mpi/sync/hosts.sh test/mpi/sync/sync.sh \
     test/mpi/measure/measure.sh test/mpi/profile/counting.sh test/mpi/profile/ending.sh \
     test/mpi/profile/waiting.sh test/mpi/bench/bench.sh test/tools/report.sh test/tools/compare.sh \
-    test/tools/info.sh test/mpi/wtime/exports.sh test/mpi/wtime/linking.sh
+    test/mpi/bench/families.sh test/tools/info.sh test/mpi/wtime/exports.sh test/mpi/wtime/linking.sh
 
 # What the shell tests compile for themselves.
-EXTRA_DIST += test/mpi/bench/latency.c test/mpi/bench/planted.c test/mpi/cause/made_up.h \
-    test/mpi/front/by_handle.c test/mpi/front/objects.c test/mpi/global/drifting.c \
-    test/mpi/global/ranks.F90 test/mpi/global/ranks.c test/mpi/job/stepped.sh test/mpi/job/steps.c \
-    test/mpi/profile/code.c test/mpi/profile/code.f90 test/mpi/profile/code.py \
-    test/mpi/profile/counting.F90 test/mpi/profile/counting.c test/mpi/profile/counting.py \
-    test/mpi/profile/ending.c test/mpi/profile/forbid.c test/mpi/profile/hanging.c \
-    test/mpi/profile/harmless.c test/mpi/profile/held_lock.py test/mpi/profile/hung.sh \
-    test/mpi/profile/late_end.c test/mpi/profile/limited.c test/mpi/profile/loader.c \
-    test/mpi/profile/phases.c test/mpi/profile/profiled.sh test/mpi/profile/scenario.h \
-    test/mpi/profile/second_tool.c test/mpi/profile/sites.c test/mpi/profile/spy.c \
-    test/mpi/profile/standard_names.c test/mpi/profile/waiting.F90 test/mpi/profile/waiting.c \
-    test/mpi/sync/truth.h test/mpi/truth/diffusion.c test/mpi/truth/judge.c \
-    test/mpi/truth/patterns.c test/mpi/truth/trace.h test/mpi/truth/traced.sh \
-    test/mpi/truth/tracer.c test/mpi/wtime/client.c test/mpi/wtime/exports.txt \
-    test/mpi/wtime/mock_mpi.c test/mpi/wtime/tool.c test/mpi/wtime/two_copies.c \
-    test/mpi/wtime/whose_clock.F90 test/mpi/wtime/whose_clock.c test/mpi/wtime/whose_clock.py \
-    test/mpi/wtime/witness.c test/tools/fuzz.c
+EXTRA_DIST += test/mpi/bench/latency.c test/mpi/bench/favour.c test/mpi/bench/ordered.c \
+    test/mpi/bench/planted.c test/mpi/cause/made_up.h test/mpi/front/by_handle.c \
+    test/mpi/front/objects.c test/mpi/global/drifting.c test/mpi/global/ranks.F90 \
+    test/mpi/global/ranks.c test/mpi/job/stepped.sh test/mpi/job/steps.c test/mpi/profile/code.c \
+    test/mpi/profile/code.f90 test/mpi/profile/code.py test/mpi/profile/counting.F90 \
+    test/mpi/profile/counting.c test/mpi/profile/counting.py test/mpi/profile/ending.c \
+    test/mpi/profile/forbid.c test/mpi/profile/hanging.c test/mpi/profile/harmless.c \
+    test/mpi/profile/held_lock.py test/mpi/profile/hung.sh test/mpi/profile/late_end.c \
+    test/mpi/profile/limited.c test/mpi/profile/loader.c test/mpi/profile/phases.c \
+    test/mpi/profile/profiled.sh test/mpi/profile/scenario.h test/mpi/profile/second_tool.c \
+    test/mpi/profile/sites.c test/mpi/profile/spy.c test/mpi/profile/standard_names.c \
+    test/mpi/profile/waiting.F90 test/mpi/profile/waiting.c test/mpi/sync/truth.h \
+    test/mpi/truth/diffusion.c test/mpi/truth/judge.c test/mpi/truth/patterns.c \
+    test/mpi/truth/trace.h test/mpi/truth/traced.sh test/mpi/truth/tracer.c \
+    test/mpi/wtime/client.c test/mpi/wtime/exports.txt test/mpi/wtime/mock_mpi.c \
+    test/mpi/wtime/tool.c test/mpi/wtime/two_copies.c test/mpi/wtime/whose_clock.F90 \
+    test/mpi/wtime/whose_clock.c test/mpi/wtime/whose_clock.py test/mpi/wtime/witness.c \
+    test/tools/fuzz.c
 
 benchmarks = test/perf/load test/perf/peak test/perf/usage
 test_perf_usage_LDADD = libwtime.la $(PAPI_LIBS)

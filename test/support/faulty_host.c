@@ -2,10 +2,15 @@
  *
  *   TEST_DRIFT_PPM  even hosts run fast by this much, and odd ones slow by half of it
  *   TEST_DELAY_NS   every packet leaves this much later, which makes the delay asymmetric
+ *   TEST_FAR_NS     likewise, but only between hosts 5 and 6
+ *   TEST_NOISY_HOST is kept busy for 3 ms in every 20, as by a daemon
  *
  * A test can also make its host's clock lose time, as a suspend does, through faulty_host_lost_ns.
  */
+#include <arpa/inet.h>
 #include <sched.h>
+#include <signal.h>
+#include <sys/time.h>
 #include <sys/uio.h>
 
 #include "test/support/truth.h"
@@ -14,14 +19,16 @@ _Atomic int64_t faulty_host_lost_ns;
 
 static double drift;
 static int64_t delay_ns;
+static int64_t far_ns;
+static int host = -1;
 
 static void read_settings(void)
 {
-    static int host = -1;
     if (host < 0) {
         host = (int)test_setting("TEST_HOST");
         drift = test_setting("TEST_DRIFT_PPM") * (host == 1 ? 0 : host % 2 ? -0.5e-6 : 1e-6);
         delay_ns = host == 1 ? 0 : (int64_t)test_setting("TEST_DELAY_NS");
+        far_ns = host == 5 || host == 6 ? (int64_t)test_setting("TEST_FAR_NS") : 0;
     }
 }
 
@@ -34,6 +41,39 @@ static __attribute__((constructor)) void pin(void)
         CPU_SET((int)test_setting("TEST_HOST") - 1, &core);
         sched_setaffinity(0, sizeof core, &core);
     }
+}
+
+static void spin(int64_t length_ns)
+{
+    for (const int64_t end_ns = length_ns > 0 ? true_ns() + length_ns : 0;
+         end_ns && true_ns() < end_ns;) {
+    }
+}
+
+static void make_noise(int number)
+{
+    (void)number;
+    spin(3000000);
+}
+
+static __attribute__((constructor)) void start_noise(void)
+{
+    if (test_setting("TEST_NOISY_HOST") > 0 &&
+        test_setting("TEST_NOISY_HOST") == test_setting("TEST_HOST")) {
+        const struct itimerval often = {.it_interval.tv_usec = 20000, .it_value.tv_usec = 20000};
+        true_ns(); /* so that the handler need not look the function up */
+        sigaction(SIGALRM, &(struct sigaction){.sa_handler = make_noise, .sa_flags = SA_RESTART},
+                  NULL);
+        setitimer(ITIMER_REAL, &often, NULL);
+    }
+}
+
+static int leads_far(int file)
+{
+    struct sockaddr_in peer = {0};
+    socklen_t size = sizeof peer;
+    return far_ns > 0 && getpeername(file, (struct sockaddr *)&peer, &size) == 0 &&
+           peer.sin_family == AF_INET && (int)(ntohl(peer.sin_addr.s_addr) & 0xff) == 5 + 6 - host;
 }
 
 int clock_gettime(clockid_t clock, struct timespec *now)
@@ -57,8 +97,6 @@ ssize_t writev(int file, const struct iovec *parts, int count)
         memcpy(&real, &address, sizeof real);
     }
     read_settings();
-    for (const int64_t end_ns = delay_ns > 0 ? true_ns() + delay_ns : 0;
-         end_ns && true_ns() < end_ns;) {
-    }
+    spin(leads_far(file) ? far_ns : delay_ns);
     return real(file, parts, count);
 }

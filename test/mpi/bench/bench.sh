@@ -53,22 +53,26 @@ check "a result has its job, label, placement and tuning, and --quiet shows noth
     .job_id == \"77\" and .label == \"first \\\"try\\\"\" and .mpi_variables.UCX_RNDV_THRESH == \"8k\" and
     .ranks == [range(2) | {rank: ., host: \"$(uname -n)\", binding: \"$(first_core)\"}]" && ! grep MY_SECRET job-77.json'
 
-# The launcher's part in an interrupt is to pass on the signal.
-mpi 2 sh -c 'echo $$ >>pids; exec "$@"' - "$wtime" bench barrier bcast -m 8, --delay 0:3ms -i 300 \
-    -o stopped.json >out 2>err </dev/null &
-while kill -0 $! 2>/dev/null && ! grep -q ' B ' out; do sleep 0.02; done
-kill -TERM $(cat pids)
-wait
-check "an interrupt keeps the finished rows" \
-    holds stopped.json '(.complete | not) and (.results | map(.collective)) == ["barrier"]'
+SLURM_MEM_PER_NODE=4 run mpi 2 "$wtime" bench alltoall allreduce -i 1 -x 0 --format json
+check "the default sizes are cut to the job's memory, and it says which" eval 'holds out "
+    (.results | group_by(.collective) | map(map(.bytes) | max)) == [262144, 131072] and (.left_out | length) == 2" &&
+    grep -q "leaves out alltoall on 2 ranks from 256 KiB (memory), allreduce" err'
 
-rm pids stopped.json out
-mpi 1 sh -c 'echo $$ >>pids; exec "$@"' - "$wtime" bench barrier bcast -m 8, --delay 0:3ms -i 300 \
-    -o stopped.json >out 2>err </dev/null &
-while kill -0 $! 2>/dev/null && test ! -f stopped.json.partial; do sleep 0.02; done
-kill -KILL $(cat pids)
-wait
-check "so does a job that is killed outright" holds stopped.json.partial '(.results | length) == 1'
+# stopped SIGNAL RANKS FILE: once a row has been saved. The launcher's part is to pass on the signal.
+stopped() {
+    rm -f pids
+    mpi $2 sh -c 'echo $$ >>pids; exec "$@"' - "$wtime" bench barrier bcast -m 8, --delay 0:3ms -i 900 -x 0 \
+        -o $3 >out 2>err </dev/null &
+    while kill -0 $! 2>/dev/null && test ! -f $3.partial; do sleep 0.02; done
+    kill -$1 $(cat pids)
+    wait
+}
+stopped TERM 2 stopped.csv
+check "an interrupt keeps the rows so far, and the CSV says so" awk -F , '
+    NR == 1 { last = $NF } NR == 2 { kept = $1 == "barrier" && $NF == "false" } END { exit !(last == "complete" && kept) }' stopped.csv
+stopped KILL 1 stopped.json
+check "so does a job that is killed outright, with the range for an interval" holds stopped.json.partial '
+    (.complete | not) and (.results[0] | .passes < 6 and .ci_high_s == .max_s and .marks != "")'
 
 misuse() {
     pattern=$1

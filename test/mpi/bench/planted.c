@@ -1,7 +1,8 @@
 /* A PMPI tool that spoils collectives, for `wtime bench` to notice.
  *
  *   PLANT_WRONG=1  flips a bit of what one rank receives
- *   PLANT_NS=N     makes each call busy for that long first */
+ *   PLANT_NS=N     makes each call busy for that long first; also each nonblocking send and
+ * one-sided call */
 #include <mpi.h>
 
 #include "test/support/truth.h"
@@ -67,3 +68,40 @@ PLANT(Reduce_scatter_block, 0, (IN, OUT, int count, REDUCED, MPI_Comm comm), sen
 PLANT(Scan, 0, (IN, OUT, int count, REDUCED, MPI_Comm comm), sendbuf, recvbuf, count, datatype, op)
 PLANT(Exscan, 0, (IN, OUT, int count, REDUCED, MPI_Comm comm), sendbuf, recvbuf, count, datatype,
       op)
+PLANT(Neighbor_alltoall, 0, (IN, SENT, OUT, RECEIVED, MPI_Comm comm), sendbuf, sendcount, sendtype,
+      recvbuf, recvcount, recvtype)
+
+/* These spoil a message by leaving out its last element. */
+static int shortened(int count)
+{
+    work_spin_ns((int64_t)test_setting("PLANT_NS"));
+    return count - (test_setting("PLANT_WRONG") > 0);
+}
+
+int MPI_Isend(const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm,
+              MPI_Request *request)
+{
+    return PMPI_Isend(buf, shortened(count), datatype, dest, tag, comm, request);
+}
+
+#define TRANSFER                                                                                   \
+    int origin_count, MPI_Datatype origin_datatype, int target_rank, MPI_Aint target_disp,         \
+        int target_count, MPI_Datatype target_datatype
+#define SHORTENED                                                                                  \
+    origin_addr, shortened(origin_count), origin_datatype, target_rank, target_disp,               \
+        target_count - (test_setting("PLANT_WRONG") > 0), target_datatype
+
+int MPI_Put(const void *origin_addr, TRANSFER, MPI_Win win)
+{
+    return PMPI_Put(SHORTENED, win);
+}
+
+int MPI_Get(void *origin_addr, TRANSFER, MPI_Win win)
+{
+    return PMPI_Get(SHORTENED, win);
+}
+
+int MPI_Accumulate(const void *origin_addr, TRANSFER, MPI_Op op, MPI_Win win)
+{
+    return PMPI_Accumulate(SHORTENED, op, win);
+}
