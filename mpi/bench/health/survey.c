@@ -14,7 +14,7 @@
 #include "tools/host/facts.h"
 
 enum {
-    /* For each machine, and an eighth of it for a rank at least: more than the caches hold. */
+    /* For each host, and an eighth of it for a rank at least: more than the caches hold. */
     MEMORY_BYTES = 1 << 27
 };
 
@@ -137,7 +137,7 @@ int survey_begin(struct survey *survey, int64_t most_rounds, struct health *heal
         sync_broadcast(of_host[i], sizeof(int), survey->host, true);
     }
     describe_cores(survey, health);
-    survey->buffer_size = MEMORY_BYTES / (size_t)OPAL_MIN(ranks_here * survey->turns, 8);
+    survey->buffer_size = MEMORY_BYTES / (size_t)OPAL_MIN(ranks_here, 8);
     survey->buffer = memory_allocate(survey->buffer_size, 1);
     memset(survey->buffer, 1, survey->buffer_size);
     return COMMAND_OK;

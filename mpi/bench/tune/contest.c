@@ -63,11 +63,12 @@ static double take_pass(const struct contest *contest, struct entrant *entrant, 
 
 typedef double pass_times[MEASURE_PASSES];
 
-static struct opal_summary ratio_of(const pass_times challenger_s, const pass_times default_s)
+static struct opal_summary ratio_of(const pass_times challenger_s, const pass_times default_s,
+                                    double lookup_s)
 {
     pass_times ratios;
     for (int pass = 0; pass < MEASURE_PASSES; pass++) {
-        const double ratio = challenger_s[pass] / default_s[pass];
+        const double ratio = (challenger_s[pass] + lookup_s) / default_s[pass];
         ratios[pass] = isnan(ratio) ? INFINITY : ratio;
     }
     return opal_summarise(ratios, MEASURE_PASSES);
@@ -88,7 +89,8 @@ static void judge(struct contest *contest, size_t size, pass_times *times_s, boo
         return;
     }
     for (size_t i = 1; i < contest->entrants.count; i++) {
-        const struct opal_summary ratio = ratio_of(times_s[i], times_s[DEFAULT]);
+        const struct opal_summary ratio =
+            ratio_of(times_s[i], times_s[DEFAULT], contest->terms->library->lookup_s);
         const bool is_clear = !is_final || ratio.median_high < 1 - contest->terms->threshold / 2;
         if (takes_part(contest, i, size, is_final) && is_clear &&
             ratio.median < best.ratio.median) {

@@ -29,6 +29,8 @@ struct tune_rule {
 typedef LIST_OF(struct tune_rule) tune_rule_list;
 
 struct tune_library {
+    /* What it takes a call to find its rule in a file, which a picked algorithm does not pay. */
+    double lookup_s;
     /* Before MPI_Init. Returns a note for the user, which the caller frees, or null. */
     char *(*prepare)(void);
     /* Collective on MPI_COMM_WORLD. Returns a command status. */

@@ -168,8 +168,10 @@ static json_object *tree_of_rule(const struct tune_rule *rule, enum layer layer,
     }
     json_object *node = new_node();
     if (layer == DEVICE) {
-        /* A condition that fails, since an empty tree is refused. */
-        add_branch(node, json_object_get(usual), "comm_type=inter");
+        /* Conditions that cannot both hold, since an empty tree is refused. */
+        json_object *never = new_node();
+        add_branch(never, json_object_get(usual), "is_multi_threaded=no");
+        add_branch(node, never, "is_multi_threaded=yes");
     } else {
         add_branch(node, new_node(), "algorithm=MPIR_%c%s_intra_%s", toupper(*known->collective),
                    known->collective + 1, known->name);
@@ -178,6 +180,24 @@ static json_object *tree_of_rule(const struct tune_rule *rule, enum layer layer,
                    usual);
 }
 
+/* Leaves out the tests of `size` at the top of the tree whose answer is known below `end`. */
+static json_object *shortened(json_object *tree, const char *size, int64_t end)
+{
+    struct json_object_iterator first = json_object_iter_begin(tree);
+    const char *condition =
+        json_object_object_length(tree) > 0 ? json_object_iter_peek_name(&first) : "";
+    if (strncmp(condition, size, strlen(size)) != 0) {
+        return json_object_get(tree);
+    }
+    condition += strlen(size);
+    const int64_t bound =
+        strtoll(condition + strspn(condition, "<="), NULL, 10) + (strncmp(condition, "<=", 2) == 0);
+    return json_object_get(strcmp(condition, "=any") == 0 || end <= bound
+                               ? json_object_iter_peek_value(&first)
+                               : tree);
+}
+
+/* Every call pays for the tests on its way, so the smallest sizes come first. */
 static json_object *tree_of_sizes(const struct tune_rule *rule, const struct tune_rule *end,
                                   enum layer layer, json_object *usual)
 {
@@ -193,8 +213,12 @@ static json_object *tree_of_sizes(const struct tune_rule *rule, const struct tun
     /* MPICH reads the sizes as ints. */
     for (int64_t covered = 0; rule < end && rule->from_bytes * blocks < INT_MAX; rule++) {
         if (rule->from_bytes > covered) {
-            add_branch(node, json_object_get(usual), "%s<%lld", size,
+            add_branch(node, shortened(usual, size, rule->from_bytes * blocks), "%s<%lld", size,
                        (long long)rule->from_bytes * blocks);
+        }
+        while (layer == DEVICE && rule + 1 < end && rule[1].from_bytes == rule->end_bytes &&
+               rule[1].algorithm.is_generic == rule->algorithm.is_generic) {
+            rule++;
         }
         covered = rule->end_bytes;
         add_branch(node, tree_of_rule(rule, layer, usual), "%s<%lld", size,
@@ -203,6 +227,27 @@ static json_object *tree_of_sizes(const struct tune_rule *rule, const struct tun
     add_branch(node, json_object_get(usual), "%s=any", size);
     /* First, since a call in place need not say what it sends. */
     return guarded(node, strcmp(name, "alltoall") == 0 ? MPICH_NOT_IN_PLACE : 0, usual);
+}
+
+/* MPICH answers the questions about a communicator once, when it makes it, but only while they come
+ * first in the tree. So the sizes go in below them.
+ * NOLINTNEXTLINE(misc-no-recursion): json-c limits the depth. */
+static json_object *with_sizes(const struct tune_rule *rule, const struct tune_rule *end,
+                               enum layer layer, json_object *usual)
+{
+    struct json_object_iterator first = json_object_iter_begin(usual);
+    if (json_object_object_length(usual) == 0 ||
+        strncmp(json_object_iter_peek_name(&first), "comm_", 5) != 0) {
+        return tree_of_sizes(rule, end, layer, usual);
+    }
+    json_object *node = new_node();
+    json_object_object_foreach (usual, condition, below) {
+        add_branch(node,
+                   strcmp(condition, "comm_type=inter") == 0 ? json_object_get(below)
+                                                             : with_sizes(rule, end, layer, below),
+                   "%s", condition);
+    }
+    return node;
 }
 
 static json_object *tree_of_ranks(const struct tune_rule *rule, const struct tune_rule *end,
@@ -214,7 +259,7 @@ static json_object *tree_of_ranks(const struct tune_rule *rule, const struct tun
             next++;
         }
         add_branch(by_ranks, json_object_get(usual), "comm_size<%d", rule->ranks);
-        add_branch(by_ranks, tree_of_sizes(rule, next, layer, usual), "comm_size<=%d", rule->ranks);
+        add_branch(by_ranks, with_sizes(rule, next, layer, usual), "comm_size<=%d", rule->ranks);
     }
     add_branch(by_ranks, json_object_get(usual), "comm_size=any");
     json_object *node = new_node();

@@ -121,6 +121,22 @@ static int in_order_of_file(const void *left, const void *right)
     return order != 0 ? order : order_of((double)a->from_bytes, (double)b->from_bytes);
 }
 
+static void join_neighbours(tune_rule_list *rules)
+{
+    size_t kept = 0;
+    LIST_EACH (rule, *rules) {
+        struct tune_rule *last = kept > 0 ? &rules->items[kept - 1] : NULL;
+        if (last != NULL && last->collective == rule->collective && last->ranks == rule->ranks &&
+            last->end_bytes == rule->from_bytes && last->algorithm.value == rule->algorithm.value &&
+            last->algorithm.is_generic == rule->algorithm.is_generic) {
+            last->end_bytes = rule->end_bytes;
+        } else {
+            rules->items[kept++] = *rule;
+        }
+    }
+    rules->count = kept;
+}
+
 static char *summary_of(const struct tuning *tuning, double threshold)
 {
     size_t changed = 0;
@@ -150,6 +166,7 @@ static int finish(struct tuner *tuner)
     struct text line;
     progress_clear();
     LIST_SORT(tuner->rules, in_order_of_file);
+    join_neighbours(&tuner->rules);
     fputs("export", text_begin(&line));
     const int status =
         tuner->terms.library->write(tuner->settings.output, &tuner->rules, line.stream);

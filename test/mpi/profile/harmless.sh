@@ -29,10 +29,12 @@ done
 . "$top_builddir/test/settings.sh"
 compile_mpi -o harmless "$here/harmless.c"
 run mpi 1 ./harmless polite early
-sed 's/\[.*\]//' err >plain
+# The launcher may or may not add lines of its own.
+grep -E '^\*\*\*|MPI_' err | sed 's/\[.*\]//' >plain
 plain_status=$status
 run mpi 1 $profile ./harmless polite early
-check "MPI_Pcontrol before MPI_Init fares as it does alone" eval 'test $status -eq $plain_status && sed "s/\[.*\]//" err | diff plain -'
+check "MPI_Pcontrol before MPI_Init fares as it does alone" eval 'test $status -eq $plain_status &&
+    grep -E "^\*\*\*|MPI_|wtime" err | sed "s/\[.*\]//" | diff plain -'
 
 if hosts_up 2; then
     adopt "two hosts, profiled" on_hosts 2 2 TEST_DRIFT_PPM=40 $profile ./harmless awkward
