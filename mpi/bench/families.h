@@ -10,6 +10,9 @@ extern const struct bench_family bench_neighbours;
 extern const struct bench_family bench_one_sided;
 extern const struct bench_family bench_pairs;
 
+/* The count and the datatype of the call `c`. */
+#define BLOCK c->count, c->type.handle
+
 /* For a paired operation. The rank of the first half leads: it sends first, or is the origin. */
 static inline bool bench_leads(const struct bench_call *call)
 {

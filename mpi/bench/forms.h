@@ -3,13 +3,12 @@
 #ifndef MPI_BENCH_FORMS_H
 #define MPI_BENCH_FORMS_H
 
-#include "mpi/bench/call.h"
+#include "mpi/bench/families.h"
 
 #ifdef OPEN_MPI
 #include <mpi-ext.h>
 #endif
 
-#define BLOCK c->count, c->type.handle
 #define BLOCKS c->counts, c->offsets, c->type.handle
 #define GATHERS (BENCH_MOVES | BENCH_RECEIVES_EACH)
 #define SCATTERS (BENCH_MOVES | BENCH_SENDS_EACH)

@@ -80,6 +80,9 @@ int bench_choose(struct bench_settings *settings, const char *name)
                                                           &bench_pairs, &bench_one_sided};
     struct dialect_name ours;
     const bool is_osu = dialect_from_osu(name, &ours);
+    if (settings->has_osu_name && strcmp(name, "H") == 0) {
+        return COMMAND_CONTINUE; /* OSU's word for buffers in the host's memory */
+    }
     settings->has_osu_name = settings->has_osu_name || is_osu;
     enum match best = UNKNOWN;
     for (enum bench_form form = BENCH_BLOCKING; form < BENCH_FORMS; form++) {
@@ -135,7 +138,8 @@ struct bench_type bench_type_for(const struct bench_settings *settings, unsigned
     struct bench_type type = settings->type;
     if (type.name == NULL) {
         const char *for_reductions = settings->reduction.kind >= BENCH_BAND ? "int" : "float";
-        bench_find_type(flow & BENCH_REDUCES ? for_reductions : "byte", &type);
+        const char *for_others = settings->has_osu_name ? "char" : "byte";
+        bench_find_type(flow & BENCH_REDUCES ? for_reductions : for_others, &type);
     }
     return type;
 }

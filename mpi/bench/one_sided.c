@@ -13,8 +13,6 @@ struct exposure {
     char *bytes;
 };
 
-#define BLOCK c->count, c->type.handle
-
 static int transfer(struct bench_call *c)
 {
     if (!bench_leads(c)) {

@@ -94,6 +94,25 @@ static int parse_format(const char *value, struct bench_settings *settings)
                                 &settings->format);
 }
 
+static int parse_percentiles(const char *value, struct osu_columns *columns)
+{
+    columns->tail_count = 0;
+    for (const char *next = value; columns->tail_count < OSU_TAILS; next += 3) {
+        size_t tail = 0;
+        while (tail < OSU_TAILS && strncmp(next, osu_tails[tail], 2) != 0) {
+            tail++;
+        }
+        if (tail == OSU_TAILS || (next[2] != ',' && next[2] != '\0')) {
+            break;
+        }
+        columns->tails[columns->tail_count++] = tail;
+        if (next[2] == '\0') {
+            return COMMAND_CONTINUE;
+        }
+    }
+    return command_accept(false, "-z", "any of 50,90,99", value);
+}
+
 static int take_output_option(int option, const char *value, struct bench_settings *settings)
 {
     switch (option) {
@@ -113,8 +132,7 @@ static int take_output_option(int option, const char *value, struct bench_settin
         settings->osu.is_full = true;
         break;
     case 'z':
-        settings->osu.has_tail = true;
-        break;
+        return parse_percentiles(value != NULL ? value : "50,90,99", &settings->osu);
     case BENCH_HISTOGRAM:
         settings->shows_histograms = true;
         break;
@@ -232,7 +250,7 @@ static int follow_osu(struct parsing *parsing)
     struct bench_settings *settings = parsing->settings;
     settings->prints_osu = settings->prints_osu || !settings->has_format;
     settings->dimensions = parsing->is_given[BENCH_DIMS] ? settings->dimensions : 1;
-    parsing->is_given['m'] = false; /* osu_barrier takes it too */
+    parsing->is_given['m'] = parsing->is_given['M'] = false; /* osu_barrier takes them too */
     return settings->choices->operation->flow & BENCH_PAIRED
                ? parse_sizes(parsing->sizes, OSU_LARGEST_BETWEEN_PAIRS, settings)
                : COMMAND_CONTINUE;
@@ -265,7 +283,7 @@ int bench_parse(int argc, char **argv, int world_size, struct bench_settings *se
                                           {"dims", required_argument, NULL, BENCH_DIMS},
                                           {"histogram", no_argument, NULL, BENCH_HISTOGRAM},
                                           {"full", no_argument, NULL, 'f'},
-                                          {"tail-lat", no_argument, NULL, 'z'},
+                                          {"tail-lat", optional_argument, NULL, 'z'},
                                           {"print-rate", required_argument, NULL, 'R'},
                                           {"sync-option", required_argument, NULL, 's'},
                                           {"win-options", required_argument, NULL, 'w'},
@@ -277,7 +295,7 @@ int bench_parse(int argc, char **argv, int world_size, struct bench_settings *se
                                           {"help", no_argument, NULL, 'h'},
                                           {NULL, 0, NULL, 0}};
     static const struct command_options options = {
-        ":m:M:i:x:cT:k:lp:W:fzR:o:qhb:s:w:t:u:N:d:D:G:", words, take_option};
+        ":m:M:i:x:cT:k:lp:W:fz::R:o:qhb:s:w:t:u:N:d:D:G:", words, take_option};
     struct parsing parsing = {.settings = settings, .sizes = ":"};
     bench_set_defaults(settings, world_size);
     int status = dialect_refuse_imb_flags(argv);

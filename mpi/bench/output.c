@@ -1,7 +1,6 @@
 #include "mpi/bench/output.h"
 
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "mpi/job/launcher.h"
@@ -102,11 +101,7 @@ int bench_output_begin(struct bench_output *output, const struct bench_settings 
     output->result.origin.label = memory_copy_text(settings->label);
     output->result.bench.settings = conditions_of(settings);
     output->result.bench.complete = FLAG_NO;
-    struct stat earlier;
-    if (writes_file(settings) &&
-        (stat(settings->output, &earlier) != 0 || S_ISREG(earlier.st_mode))) {
-        snprintf(output->partial, sizeof output->partial, "%s.partial", settings->path);
-    }
+    command_name_partial(settings->output, output->partial);
     output->shows_rows =
         writes_file(settings) ? !settings->is_quiet : settings->format == OPAL_FORMAT_TABLE;
     return COMMAND_OK;

@@ -11,8 +11,6 @@ enum {
     RECEIPT_TAG
 };
 
-#define BLOCK c->count, c->type.handle
-
 static int ping_pong(struct bench_call *c)
 {
     const int other = bench_partner(c);

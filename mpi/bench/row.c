@@ -107,7 +107,11 @@ static void add_ranks(struct bench_row *row, const struct bench_point *point,
     for (int rank = 0; rank < ranks; rank++) {
         *LIST_ADD(row->rank_mean_s) = all[rank].mean_s;
         *LIST_ADD(row->rank_last) = all[rank].last;
-        row->mean_local_s += rank < timed ? all[rank].mean_s / timed : 0;
+        if (rank < timed) {
+            row->mean_local_s += all[rank].mean_s / timed;
+            row->min_local_s = fmin(row->min_local_s, all[rank].mean_s);
+            row->max_local_s = fmax(row->max_local_s, all[rank].mean_s);
+        }
         row->post_s += all[rank].phases_s[BENCH_POSTING] / ranks;
         row->work_s += all[rank].phases_s[BENCH_WORKING] / ranks;
         row->wait_s += all[rank].phases_s[BENCH_WAITING] / ranks;

@@ -27,7 +27,12 @@ static const struct use {
     {BENCH_RANKS, "--ranks", UNPAIRED, "collectives; between pairs, use --pairs"},
     {'p', "--pairs", BENCH_PAIRED, "operations between pairs, such as bandwidth"},
     {'W', "--window", BENCH_STREAMS, "bandwidth and message rate"},
-    {'R', "-R", BENCH_STREAMS, "message rate"},
+    {'R', "-R", BENCH_ALL_PAIRS, "osu_mbw_mr"},
+    {'f', "-f", UNPAIRED, "collectives"},
+    {'s', "-s", BENCH_ONE_SIDED, "one-sided operations"},
+    {'w', "-w", BENCH_ONE_SIDED, "one-sided operations"},
+    {'b', "-b", BENCH_PAIRED, "operations between pairs"},
+    {'M', "-M", BENCH_MOVES, "operations that move data"},
     {BENCH_DIMS, "--dims", BENCH_NEIGHBOURS, "halo and the neighbor_ collectives"},
 };
 

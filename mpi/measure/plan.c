@@ -22,7 +22,7 @@ enum {
 #define SETTLING_S 8e-3
 #define LONGEST_STEP_S 0.05
 /* Quick calls cost less than a look at their results does, so a pass takes this long at least. */
-#define SHORTEST_PASS_S 100e-6
+#define SHORTEST_PASS_S 60e-6
 
 static bool is_precise(struct opal_summary summary, int64_t count, double precision)
 {

@@ -167,6 +167,14 @@ static void check_small_clusters(void)
     throttle(&health, 3);
     check_suspects(&health, faults_of(&health), "n1 bandwidth; n3 bandwidth; ",
                    "two bad hosts of five, with most of the links");
+    health = sound_cluster(4);
+    throttle(&health, 1);
+    throttle(&health, 2);
+    check_suspects(&health, faults_of(&health), "n1 bandwidth; n2 bandwidth; ", "two of four");
+    health = sound_cluster(2);
+    health.hosts.items[0].clock_offset_s += 1.5;
+    check_suspects(&health, faults_of(&health), "n1-n0 clock offset; ",
+                   "of two clocks, either may be the wrong one");
     health = sound_cluster(3);
     throttle(&health, 0);
     check_suspects(&health, faults_of(&health), "n0 bandwidth; ", "one of three");

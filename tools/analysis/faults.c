@@ -58,7 +58,9 @@ static bool is_past(const struct fault *fault, double bound)
 static void judge_class(const struct reading *readings, size_t count, const double *limits,
                         fault_list *faults)
 {
-    const double usual = readings[(count - 1) / 4].fault.value;
+    /* Two bad hosts of four leave one good link. */
+    const bool are_few_links = fault_is_of_link(&readings->fault) && count <= 6;
+    const double usual = readings[are_few_links ? 0 : (count - 1) / 4].fault.value;
     for (size_t i = 0; i < count; i++) {
         struct fault fault = readings[i].fault;
         const struct rule *rule = &rules[fault.measure];
@@ -250,6 +252,10 @@ void faults_summarise_hosts(struct health *health)
         struct health_host *host = &health->hosts.items[(size_t)core->host];
         host->noise = fmax(host->noise, core->noise);
         host->work_s = fmax(host->work_s, core->work_s);
+    }
+    if (health->hosts.count == 2) {
+        /* Neither is in the middle, so the second is held against the first. */
+        offsets_s.count = drifts_ppm.count = 1;
     }
     const double middle_offset_s = take_median(&offsets_s);
     const double middle_drift_ppm = take_median(&drifts_ppm);

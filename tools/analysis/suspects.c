@@ -143,14 +143,19 @@ static void blame_host(struct health *health, const struct fault *fault)
 {
     const struct health_core *core = fault->core;
     char *lead = NULL;
-    if (core == NULL) {
+    const bool is_of_both = health->hosts.count == 2 && (fault->measure == FAULT_CLOCK_OFFSET ||
+                                                         fault->measure == FAULT_CLOCK_DRIFT);
+    const char *peer = is_of_both ? health->hosts.items[0].name : NULL;
+    if (peer != NULL) {
+        lead = memory_format("against %s, ", peer);
+    } else if (core == NULL) {
         lead = memory_format("%s", "");
     } else if (core->binding == NULL) {
         lead = memory_format("rank %.0f ", core->rank);
     } else {
         lead = memory_format("rank %.0f, on CPU %s, ", core->rank, core->binding);
     }
-    add_suspect(health, fault->index, NULL, fault, lead);
+    add_suspect(health, fault->index, peer, fault, lead);
 }
 
 static void write_names(FILE *stream, const struct health *health)

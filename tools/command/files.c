@@ -35,6 +35,16 @@ int command_commit(struct opal_output *output)
                    output->path[0] != '\0' ? output->path : "the output");
 }
 
+void command_name_partial(const char *path, char partial[PATH_MAX + 8])
+{
+    struct stat earlier;
+    *partial = '\0';
+    if (path != NULL && strcmp(path, "-") != 0 &&
+        (stat(path, &earlier) != 0 || S_ISREG(earlier.st_mode))) {
+        snprintf(partial, PATH_MAX + 8, "%s.partial", path);
+    }
+}
+
 int command_take_output(const char *pattern, char path[PATH_MAX])
 {
     return job_expand_name(pattern, path) ? COMMAND_CONTINUE : explain(ENAMETOOLONG, pattern);

@@ -25,20 +25,14 @@ static void add(struct line *line, const char *heading, double value)
     line->cells[line->count++] = (struct cell){.heading = heading, .value = value, .decimals = 2};
 }
 
-static void add_extremes(struct line *line, const struct bench_row *row, const char *least,
-                         const char *most)
+const char *const osu_tails[OSU_TAILS] = {"50", "90", "99"};
+
+static void add_tails(struct line *line, struct osu_columns columns, const char *const *headings,
+                      const double *values)
 {
-    /* Of a pair, only the rank that leads counts. */
-    const bool is_paired =
-        strstr(" pingpong multi_pingpong put get accumulate ", row->collective) != NULL;
-    double least_s = NAN;
-    double most_s = NAN;
-    for (size_t rank = 0; rank < row->rank_mean_s.count / (is_paired ? 2 : 1); rank++) {
-        least_s = fmin(least_s, row->rank_mean_s.items[rank]);
-        most_s = fmax(most_s, row->rank_mean_s.items[rank]);
+    for (size_t i = 0; i < columns.tail_count; i++) {
+        add(line, headings[columns.tails[i]], values[columns.tails[i]]);
     }
-    add(line, least, least_s * 1e6);
-    add(line, most, most_s * 1e6);
 }
 
 static void add_rates(struct line *line, const struct bench_row *row, struct osu_columns columns)
@@ -49,12 +43,12 @@ static void add_rates(struct line *line, const struct bench_row *row, struct osu
     if (has_rate && !columns.hides_rate) {
         add(line, "Messages/s", row->messages_per_s * to_mean);
     }
-    if (columns.has_tail) {
-        /* These are percentiles of the rate, and so of the quick windows. */
-        add(line, "P50 Tail BW(MB/s)", row->megabytes_per_s);
-        add(line, "P90 Tail BW(MB/s)", row->megabytes_per_s * row->median_s / row->p10_s);
-        add(line, "P99 Tail BW(MB/s)", row->megabytes_per_s * row->median_s / row->p1_s);
-    }
+    /* These are percentiles of the rate, and so of the quick windows. */
+    static const char *const headings[] = {"P50 Tail BW(MB/s)", "P90 Tail BW(MB/s)",
+                                           "P99 Tail BW(MB/s)"};
+    const double megabytes = row->megabytes_per_s * row->median_s;
+    add_tails(line, columns, headings,
+              (double[]){row->megabytes_per_s, megabytes / row->p10_s, megabytes / row->p1_s});
 }
 
 static void add_overlap(struct line *line, const struct bench_row *row, struct osu_columns columns)
@@ -69,7 +63,8 @@ static void add_overlap(struct line *line, const struct bench_row *row, struct o
     }
     add(line, "Pure Comm.(us)", row->mean_local_s * 1e6);
     if (columns.is_full) {
-        add_extremes(line, row, "Min Comm.(us)", "Max Comm.(us)");
+        add(line, "Min Comm.(us)", row->min_local_s * 1e6);
+        add(line, "Max Comm.(us)", row->max_local_s * 1e6);
     }
     add(line, "Overlap(%)", fmax(100 * (1 - in_mpi_s / row->mean_local_s), 0));
 }
@@ -87,14 +82,14 @@ static struct line line_of(const struct bench_row *row, struct osu_columns colum
         add(&line, "Avg Latency(us)", row->mean_local_s * 1e6);
     }
     if (columns.is_full && isnan(row->overlap)) {
-        add_extremes(&line, row, "Min Latency(us)", "Max Latency(us)");
+        add(&line, "Min Latency(us)", row->min_local_s * 1e6);
+        add(&line, "Max Latency(us)", row->max_local_s * 1e6);
         line.cells[line.count++] = (struct cell){.heading = "Iterations", .value = row->samples};
     }
-    if (columns.has_tail) {
-        add(&line, "P50 Tail Lat(us)", row->median_s * 1e6);
-        add(&line, "P90 Tail Lat(us)", row->p90_s * 1e6);
-        add(&line, "P99 Tail Lat(us)", row->p99_s * 1e6);
-    }
+    static const char *const headings[] = {"P50 Tail Lat(us)", "P90 Tail Lat(us)",
+                                           "P99 Tail Lat(us)"};
+    add_tails(&line, columns, headings,
+              (double[]){row->median_s * 1e6, row->p90_s * 1e6, row->p99_s * 1e6});
     return line;
 }
 

@@ -6,10 +6,16 @@
 
 #include "tools/result/bench.h"
 
+enum {
+    OSU_TAILS = 3
+};
+extern const char *const osu_tails[OSU_TAILS]; /* the percentiles that a row has */
+
 /* OSU's flags. */
 struct osu_columns {
-    bool is_full;    /* -f */
-    bool has_tail;   /* -z */
+    bool is_full;            /* -f */
+    size_t tails[OSU_TAILS]; /* -z: places in osu_tails */
+    size_t tail_count;
     bool hides_rate; /* -R 0 */
 };
 

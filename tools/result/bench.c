@@ -24,6 +24,8 @@ static const struct field row_fields[] = {
     {FIELD(p99_s, NUMBER), .heading = "99%", .unit = OPAL_SECONDS},
     {FIELD(max_s, NUMBER), .heading = "greatest", .unit = OPAL_SECONDS, .traits = FIELD_LATER},
     {FIELD(mean_local_s, NUMBER), .heading = "local mean", .unit = OPAL_SECONDS},
+    {FIELD(min_local_s, NUMBER)},
+    {FIELD(max_local_s, NUMBER)},
     {FIELD(samples, NUMBER), .heading = "samples", .unit = OPAL_COUNT, .traits = FIELD_REQUIRED},
     {FIELD(passes, NUMBER), .traits = FIELD_CSV | FIELD_LATER},
     {FIELD(dropped, NUMBER), .traits = FIELD_CSV},

@@ -24,6 +24,8 @@ struct bench_row {
     double p99_s;
     double max_s;
     double mean_local_s;
+    double min_local_s;
+    double max_local_s;
     double megabytes_per_s;
     double megabytes_low_per_s;
     double megabytes_high_per_s;

@@ -3,10 +3,8 @@
 #include <math.h>
 #include <sched.h>
 
-#include "mpi/bench/health/health.h"
 #include "opal/statistics/statistics.h"
 #include "opal/wtime.h"
-#include "tools/command/command.h"
 
 enum {
     ANSWER_TAG,
@@ -14,7 +12,6 @@ enum {
     FEWEST_TRIPS = 3,
     MOST_TRIPS = 31,
     FIRST_BYTES = 1 << 14,
-    SILENCE_S = 30,
 };
 
 /* A step of the measurement that takes this long is not made longer, or repeated. */
@@ -23,16 +20,9 @@ enum {
 static MPI_Status finish(const struct health_line *line, MPI_Request *request)
 {
     MPI_Status status;
-    const double start_s = wtime_now();
     for (int done = 0; MPI_Test(request, &done, &status) == MPI_SUCCESS && !done;) {
         if (line->yields) {
             sched_yield();
-        }
-        if (wtime_now() - start_s > SILENCE_S) {
-            command_is_silent = false;
-            command_note("suspect: the link between %s and %s, which has been silent for %d s",
-                         line->own_name, line->peer_name, SILENCE_S);
-            MPI_Abort(MPI_COMM_WORLD, HEALTH_HAS_SUSPECTS);
         }
     }
     return status;

@@ -12,8 +12,6 @@ enum {
 struct health_line {
     MPI_Comm comm;
     int peer;
-    const char *own_name;
-    const char *peer_name;
     char *buffer; /* of HEALTH_LINK_BYTES */
     bool yields;  /* the two may be on one core */
 };
@@ -23,8 +21,7 @@ struct health_direction {
     double megabytes_per_s;
 };
 
-/* One end measures what it sends, while the other answers. If either hears nothing for half a
- * minute, it names the link and aborts the job, since MPI cannot give up on a message. */
+/* One end measures what it sends, while the other answers. */
 struct health_direction health_measure_link(const struct health_line *line);
 void health_answer_link(const struct health_line *line);
 

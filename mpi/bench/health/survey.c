@@ -4,6 +4,7 @@
 #include <string.h>
 #include <time.h>
 
+#include "mpi/bench/health/deadline.h"
 #include "mpi/bench/health/link.h"
 #include "mpi/bench/health/probes.h"
 #include "mpi/bench/job.h"
@@ -20,6 +21,18 @@ enum {
 
 /* Hosts that take turns divide the time for watching noise, down to this. */
 #define SHORTEST_WATCH_S 0.1
+
+#define SILENCE_S 30.0
+
+/* Rank 0 waits longer than the ends of a link do, which can say more. */
+static void expect_everyone(const struct survey *survey, double busy_s)
+{
+    if (survey->rank == 0) {
+        health_set_deadline(
+            2 * SILENCE_S + busy_s,
+            "from some host, or over some link; to find which, run on each half of the hosts");
+    }
+}
 
 static void meet(MPI_Comm comm)
 {
@@ -116,6 +129,7 @@ int survey_begin(struct survey *survey, int64_t most_rounds, struct health *heal
     int ranks_here = 0;
     *survey = (struct survey){0};
     MPI_Comm_rank(MPI_COMM_WORLD, &survey->rank);
+    expect_everyone(survey, 0);
     if (job_synchronise(MPI_COMM_WORLD, &survey->sync) != COMMAND_OK) {
         return COMMAND_FAILED;
     }
@@ -145,6 +159,7 @@ int survey_begin(struct survey *survey, int64_t most_rounds, struct health *heal
 
 void survey_end(struct survey *survey)
 {
+    health_clear_deadline();
     if (survey->leaders != MPI_COMM_NULL) {
         PMPI_Comm_free(&survey->leaders);
     }
@@ -220,6 +235,7 @@ static void look_at_hosts(const struct survey *survey, double noise_s, struct he
                                   .tv_nsec = (long)(fmod(turn_s, 1) * 1e9)};
     struct rank_figures own = {0};
     for (int i = 0; i < survey->turns; i++) {
+        expect_everyone(survey, turn_s);
         meet(MPI_COMM_WORLD);
         if (i == survey->turn) {
             probe(survey, watch_s, &own);
@@ -243,10 +259,11 @@ static void measure_pair(const struct survey *survey, const struct health_pair *
     const int peer = pair->hosts[pair->hosts[0] == survey->host_index];
     const struct health_line line = {.comm = survey->leaders,
                                      .peer = peer,
-                                     .own_name = survey->names[survey->host_index].text,
-                                     .peer_name = survey->names[peer].text,
+
                                      .buffer = survey->buffer,
                                      .yields = survey->turns > 1};
+    health_set_deadline(SILENCE_S, "on the link between %s and %s, which is suspect",
+                        survey->names[pair->hosts[0]].text, survey->names[pair->hosts[1]].text);
     for (int end = 0; end < 2; end++) {
         if (pair->hosts[end] == survey->host_index) {
             directions[end] = health_measure_link(&line);
@@ -254,6 +271,7 @@ static void measure_pair(const struct survey *survey, const struct health_pair *
             health_answer_link(&line);
         }
     }
+    health_clear_deadline();
 }
 
 static void take_links(const struct survey *survey, const struct health_direction *directions,
@@ -284,12 +302,14 @@ static void look_at_links(struct survey *survey, struct health *health)
         }
     }
     for (int slot = 0; slot < slots; slot++) {
+        expect_everyone(survey, 0);
         meet(survey->leaders);
         if (own_pairs[slot] > 0) {
             measure_pair(survey, &pairs->items[own_pairs[slot] - 1],
                          &directions[2 * (own_pairs[slot] - 1)]);
         }
     }
+    expect_everyone(survey, 0);
     meet(survey->leaders);
     sync_allreduce(directions, 4 * (int)pairs->count, MPI_DOUBLE, MPI_SUM, survey->leaders, true);
     if (survey->rank == 0) {

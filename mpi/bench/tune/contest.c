@@ -130,16 +130,20 @@ static void race(struct contest *contest, bool is_final)
     free(times_s);
 }
 
-/* A size stands for those up to half way to its neighbours, in ratio. */
-static int64_t border(const struct bench_series *sizes, size_t index)
+/* A size stands for those within half a doubling of it, and no further than half way to the next.
+ */
+static int64_t range_from(const struct bench_series *sizes, size_t index)
 {
-    const double above = (double)sizes->values[OPAL_MIN(index, sizes->count - 1)];
-    if (index == 0) {
-        return (int64_t)ceil(above / sqrt(2));
-    }
-    const double below = (double)sizes->values[index - 1];
-    return (int64_t)fmax(ceil(index < sizes->count ? sqrt(below * above) : below * sqrt(2)),
-                         below + 1);
+    const double size = (double)sizes->values[index];
+    const double below = index > 0 ? (double)sizes->values[index - 1] : 0;
+    return (int64_t)ceil(sqrt(size * fmax(below, size / 2)));
+}
+
+static int64_t range_end(const struct bench_series *sizes, size_t index)
+{
+    const double size = (double)sizes->values[index];
+    const double above = index + 1 < sizes->count ? (double)sizes->values[index + 1] : INFINITY;
+    return (int64_t)fmax(ceil(sqrt(size * fmin(above, 2 * size))), 1);
 }
 
 /* At its size and at both ends of its range, from several roots, and in place too. */
@@ -151,8 +155,8 @@ static bool is_right(const struct contest *contest, const struct entrant *entran
     const int64_t unit = bench_describe(team.settings, contest->choice, team.ranks, 0).type.size;
     const int64_t most = contest->sizes.values[contest->sizes.count - 1];
     bench_series_add(&sizes, contest->sizes.values[size]);
-    bench_series_add(&sizes, (border(&contest->sizes, size) + unit - 1) / unit * unit);
-    bench_series_add(&sizes, OPAL_MIN(border(&contest->sizes, size + 1) - 1, most) / unit * unit);
+    bench_series_add(&sizes, (range_from(&contest->sizes, size) + unit - 1) / unit * unit);
+    bench_series_add(&sizes, OPAL_MIN(range_end(&contest->sizes, size) - 1, most) / unit * unit);
     *settings = *team.settings;
     settings->checks = settings->rotates = true;
     settings->sampling.samples = (int64_t)CHECKED_CALLS * MEASURE_PASSES;
@@ -209,8 +213,8 @@ static void record(const struct contest *contest, int ranks, tune_rule_list *rul
         if (row->algorithm != NULL || was_forced) {
             *LIST_ADD(*rules) = (struct tune_rule){.collective = contest->choice->name,
                                                    .ranks = ranks,
-                                                   .from_bytes = border(&contest->sizes, size),
-                                                   .end_bytes = border(&contest->sizes, size + 1),
+                                                   .from_bytes = range_from(&contest->sizes, size),
+                                                   .end_bytes = range_end(&contest->sizes, size),
                                                    .algorithm = winner->algorithm,
                                                    .was_forced = was_forced};
         }
@@ -230,8 +234,15 @@ int contest_hold(const struct contest_terms *terms, const struct bench_team *tea
                               .tuning = tuning,
                               .sizes = bench_extent_of(team->settings, choice, team->ranks).sizes};
     const tune_algorithm_list algorithms =
-        terms->library->list(choice->name, team->ranks, terms->commutes);
+        terms->library->list(choice->name, team->ranks, terms->promises);
     qsort(contest.sizes.values, contest.sizes.count, sizeof *contest.sizes.values, ascending);
+    if (algorithms.count == 1) {
+        *LIST_ADD(tuning->notes) = memory_format(
+            "%s is left as it is: no file can pick the algorithm that is forced for it.",
+            choice->name);
+        free(algorithms.items);
+        return COMMAND_OK;
+    }
     LIST_EACH (algorithm, algorithms) {
         struct entrant *entrant = LIST_ADD(contest.entrants);
         *entrant = (struct entrant){.algorithm = *algorithm, .team = *team};

@@ -9,7 +9,7 @@
 struct contest_terms {
     const struct tune_library *library;
     double threshold; /* a smaller gain changes nothing */
-    bool commutes;
+    unsigned promises;
 };
 
 /* Collective on the team. Adds a row for each size, and a rule for each that changes. Returns a

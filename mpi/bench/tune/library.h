@@ -10,6 +10,8 @@
 
 #include "tools/base/memory.h"
 
+#define TUNE_SECOND_FILE ".ch4" /* the ending of one that MPICH needs beside the first */
+
 struct tune_algorithm {
     char name[48];
     int value;       /* of the MPI's variable; 0 leaves the choice to the MPI */
@@ -28,6 +30,12 @@ struct tune_rule {
 };
 typedef LIST_OF(struct tune_rule) tune_rule_list;
 
+/* What the user says of the programs that will use the file. Open MPI's rules cannot ask. */
+enum tune_promise {
+    TUNE_COMMUTATIVE = 1 << 0,
+    TUNE_SAME_TYPES = 1 << 1, /* all ranks give a broadcast the same count and datatype */
+};
+
 struct tune_library {
     /* What it takes a call to find its rule in a file, which a picked algorithm does not pay. */
     double lookup_s;
@@ -35,9 +43,9 @@ struct tune_library {
     char *(*prepare)(void);
     /* Collective on MPI_COMM_WORLD. Returns a command status. */
     int (*open)(void);
-    /* The default first, as the job has it. With `commutes`, also those that reorder a reduction.
+    /* The default first, as the job has it. Then the others that are right, given the promises.
      */
-    tune_algorithm_list (*list)(const char *collective, int ranks, bool commutes);
+    tune_algorithm_list (*list)(const char *collective, int ranks, unsigned promises);
     /* It holds for communicators that are duplicated now, and only until the next is picked. */
     void (*pick)(const char *collective, const struct tune_algorithm *algorithm);
     /* The rules are in order of collective, ranks and size. Adds the variables that use the file to

@@ -66,9 +66,9 @@ static int value_of(const char *description, const char *name)
     return -1;
 }
 
-static tune_algorithm_list list(const char *collective, int ranks, bool commutes)
+static tune_algorithm_list list(const char *collective, int ranks, unsigned promises)
 {
-    (void)commutes; /* the file can ask that of each call */
+    (void)promises; /* the file asks each call */
     const struct job_text name = variable_of(collective, ALGORITHM);
     const struct tune_variable variable = tune_find_variable(name.text);
     const struct tune_algorithm usual = {
@@ -85,7 +85,7 @@ static tune_algorithm_list list(const char *collective, int ranks, bool commutes
          known++) {
         struct tune_algorithm algorithm = {.value = value_of(variable.description, known->name),
                                            .is_generic = true};
-        if (strcmp(known->collective, collective) != 0 || algorithm.value < 0 ||
+        if (!mpich_is_for(known, collective) || algorithm.value < 0 ||
             ((known->needs & MPICH_POWER_OF_TWO) && (ranks & (ranks - 1)) != 0)) {
             continue;
         }
@@ -95,6 +95,9 @@ static tune_algorithm_list list(const char *collective, int ranks, bool commutes
             memcpy(algorithms.items->name, algorithm.name, sizeof algorithm.name);
         }
     }
+    /* No file can keep an algorithm with parameters where it wins, so it is left in force. */
+    algorithms.count =
+        usual.value != 0 && strcmp(algorithms.items->name, usual.name) == 0 ? 1 : algorithms.count;
     return algorithms;
 }
 

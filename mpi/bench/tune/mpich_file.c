@@ -42,8 +42,14 @@ const struct mpich_algorithm mpich_algorithms[] = {
     {"reduce_scatter_block", "pairwise", MPICH_COMMUTATIVE},
     {"reduce_scatter_block", "recursive_doubling", 0},
     {"reduce_scatter_block", "recursive_halving", MPICH_COMMUTATIVE},
+    {"", "nb", 0}, /* the nonblocking form, and a wait */
     {NULL, NULL, 0},
 };
+
+bool mpich_is_for(const struct mpich_algorithm *algorithm, const char *collective)
+{
+    return *algorithm->collective == '\0' || strcmp(algorithm->collective, collective) == 0;
+}
 
 enum layer {
     GENERIC,
@@ -57,7 +63,7 @@ static const struct {
     const char *mark;   /* that only this layer's tree has */
 } layers[LAYERS] = {
     [GENERIC] = {"MPIR_CVAR_COLL_SELECTION_TUNING_JSON_FILE", "", "algorithm=MPIR_Allreduce_intra"},
-    [DEVICE] = {"MPIR_CVAR_CH4_COLL_SELECTION_TUNING_JSON_FILE", ".ch4",
+    [DEVICE] = {"MPIR_CVAR_CH4_COLL_SELECTION_TUNING_JSON_FILE", TUNE_SECOND_FILE,
                 "composition=MPIDI_Allreduce"},
 };
 
@@ -159,7 +165,7 @@ static json_object *guarded(json_object *tuned, unsigned needs, json_object *usu
 static json_object *tree_of_rule(const struct tune_rule *rule, enum layer layer, json_object *usual)
 {
     const struct mpich_algorithm *known = mpich_algorithms;
-    while (known->collective != NULL && (strcmp(known->collective, rule->collective) != 0 ||
+    while (known->collective != NULL && (!mpich_is_for(known, rule->collective) ||
                                          strcmp(known->name, rule->algorithm.name) != 0)) {
         known++;
     }
@@ -173,8 +179,9 @@ static json_object *tree_of_rule(const struct tune_rule *rule, enum layer layer,
         add_branch(never, json_object_get(usual), "is_multi_threaded=no");
         add_branch(node, never, "is_multi_threaded=yes");
     } else {
-        add_branch(node, new_node(), "algorithm=MPIR_%c%s_intra_%s", toupper(*known->collective),
-                   known->collective + 1, known->name);
+        add_branch(node, new_node(), "algorithm=MPIR_%c%s_%s_%s", toupper(*rule->collective),
+                   rule->collective + 1, *known->collective != '\0' ? "intra" : "allcomm",
+                   known->name);
     }
     return guarded(node, layer == GENERIC ? known->needs & ~(unsigned)MPICH_NOT_IN_PLACE : 0,
                    usual);
@@ -268,22 +275,44 @@ static json_object *tree_of_ranks(const struct tune_rule *rule, const struct tun
     return node;
 }
 
-static void add_rules(const tune_rule_list *rules, enum layer layer)
+/* The caller frees it. */
+static json_object *tree_with(const tune_rule_list *rules, enum layer layer)
 {
+    json_object *tree = NULL;
+    json_object_deep_copy(trees[layer], &tree, NULL);
     for (size_t first = 0, end = 0; first < rules->count; first = end) {
         const char *name = rules->items[first].collective;
         while (end < rules->count && strcmp(rules->items[end].collective, name) == 0) {
             end++;
         }
         char *key = memory_format("collective=%s", name);
-        json_object *usual = json_object_object_get(trees[layer], key);
+        json_object *usual = json_object_object_get(memory_checked(tree), key);
         if (usual != NULL) {
-            add_branch(trees[layer],
-                       tree_of_ranks(&rules->items[first], &rules->items[end], layer, usual), "%s",
-                       key);
+            add_branch(tree, tree_of_ranks(&rules->items[first], &rules->items[end], layer, usual),
+                       "%s", key);
         }
         free(key);
     }
+    return tree;
+}
+
+static int write_tree(const char *path, json_object *tree, enum layer layer)
+{
+    struct opal_output output;
+    const char *text = json_object_to_json_string_ext(tree, JSON_C_TO_STRING_PRETTY);
+    /* MPICH reads it with json-c too, and stops every program if that fails. */
+    json_object *reread = json_tokener_parse(text);
+    if (reread == NULL) {
+        return command_fail(
+            "on top of the file in %s, the rules would nest deeper than MPICH reads; unset it",
+            layers[layer].variable);
+    }
+    json_object_put(reread);
+    if (command_open(&output, path) != COMMAND_OK) {
+        return COMMAND_FAILED;
+    }
+    fprintf(output.stream, "%s\n", text);
+    return command_commit(&output);
 }
 
 int mpich_write_trees(const char *path, const tune_rule_list *rules, FILE *line)
@@ -291,16 +320,11 @@ int mpich_write_trees(const char *path, const tune_rule_list *rules, FILE *line)
     int status = COMMAND_OK;
     for (enum layer layer = GENERIC; layer < LAYERS && trees[layer] != NULL && status == COMMAND_OK;
          layer++) {
-        struct opal_output output;
         char *own_path = memory_format("%s%s", path, layers[layer].ending);
-        add_rules(rules, layer);
-        status = command_open(&output, own_path);
-        if (status == COMMAND_OK) {
-            fprintf(output.stream, "%s\n",
-                    json_object_to_json_string_ext(trees[layer], JSON_C_TO_STRING_PRETTY));
-            status = command_commit(&output);
-            tune_export_path(line, layers[layer].variable, own_path);
-        }
+        json_object *tree = tree_with(rules, layer);
+        status = write_tree(own_path, tree, layer);
+        tune_export_path(line, layers[layer].variable, own_path);
+        json_object_put(tree);
         free(own_path);
     }
     return status;

@@ -20,13 +20,15 @@ enum mpich_need {
 };
 
 struct mpich_algorithm {
-    const char *collective; /* null ends the list */
+    const char *collective; /* empty for all; null ends the list */
     const char *name;
     unsigned needs;
 };
 
 /* Those that take no parameters. */
 extern const struct mpich_algorithm mpich_algorithms[];
+
+bool mpich_is_for(const struct mpich_algorithm *algorithm, const char *collective);
 
 /* Both return a command status. The second writes `path` and `path`.ch4, and adds to `line`. */
 int mpich_read_trees(void);

@@ -15,18 +15,19 @@ static const struct collective {
     const char *name;
     int id;
     bool counts_all_blocks; /* in the size that picks a rule */
-    /* A rule cannot ask whether a reduction commutes, and only these are right if it does not. */
-    const char *keep_order;
+    unsigned promise;       /* without which only these algorithms are right: */
+    const char *always_right;
 } collectives[] = {
-    {"allgather", 0, true, NULL},
-    {"allgatherv", 1, false, NULL},
-    {"allreduce", 2, false, " basic_linear nonoverlapping recursive_doubling "},
-    {"alltoall", 3, true, NULL},
-    {"barrier", 6, false, NULL},
-    {"bcast", 7, false, NULL},
-    {"reduce", 11, false, " linear in-order_binary "},
-    {"reduce_scatter", 12, true, " non-overlapping "},
-    {"reduce_scatter_block", 13, true, " basic_linear "},
+    {"allgather", 0, true, 0, ""},
+    {"allgatherv", 1, false, 0, ""},
+    {"allreduce", 2, false, TUNE_COMMUTATIVE, " basic_linear nonoverlapping recursive_doubling "},
+    {"alltoall", 3, true, 0, ""},
+    {"barrier", 6, false, 0, ""},
+    {"bcast", 7, false, TUNE_SAME_TYPES,
+     " basic_linear chain pipeline binary_tree binomial knomial "},
+    {"reduce", 11, false, TUNE_COMMUTATIVE, " linear in-order_binary "},
+    {"reduce_scatter", 12, true, TUNE_COMMUTATIVE, " non-overlapping "},
+    {"reduce_scatter_block", 13, true, TUNE_COMMUTATIVE, " basic_linear "},
 };
 
 static const struct collective *find_collective(const char *name)
@@ -90,16 +91,17 @@ static int open_library(void)
     return COMMAND_OK;
 }
 
-static bool may_try(const struct collective *collective, const char *name, int ranks, bool commutes)
+static bool may_try(const struct collective *collective, const char *name, int ranks,
+                    unsigned promises)
 {
     char *word = memory_format(" %s ", name);
     const bool is_safe =
-        commutes || collective->keep_order == NULL || strstr(collective->keep_order, word) != NULL;
+        (collective->promise & ~promises) == 0 || strstr(collective->always_right, word) != NULL;
     free(word);
     return is_safe && (ranks == 2 || strcmp(name, "two_proc") != 0);
 }
 
-static tune_algorithm_list list(const char *collective, int ranks, bool commutes)
+static tune_algorithm_list list(const char *collective, int ranks, unsigned promises)
 {
     const struct job_text name = variable_of("", collective, "");
     const struct tune_variable variable = tune_find_variable(name.text);
@@ -118,7 +120,7 @@ static tune_algorithm_list list(const char *collective, int ranks, bool commutes
         if (algorithm.value == 0 && forced != 0) {
             *LIST_ADD(algorithms) = (struct tune_algorithm){.name = "the MPI's own choice"};
         } else if (algorithm.value != 0 && algorithm.value != forced &&
-                   may_try(find_collective(collective), algorithm.name, ranks, commutes)) {
+                   may_try(find_collective(collective), algorithm.name, ranks, promises)) {
             *LIST_ADD(algorithms) = algorithm;
         }
     }

@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "mpi/bench/job.h"
 #include "mpi/bench/options.h"
@@ -30,6 +31,7 @@ struct tuner {
     struct contest_terms terms;
     struct result result;
     tune_rule_list rules;
+    char partial[PATH_MAX + 8]; /* where the rules so far are kept; empty for nowhere */
 };
 
 static int take_option(int option, const char *value, void *data)
@@ -41,8 +43,8 @@ static int take_option(int option, const char *value, void *data)
                                                            "--threshold", "less than 100%", value)
                                           : status;
     }
-    if (option == 'C') {
-        tuner->terms.commutes = true;
+    if (option == 'C' || option == 'Y') {
+        tuner->terms.promises |= option == 'C' ? TUNE_COMMUTATIVE : TUNE_SAME_TYPES;
         return COMMAND_CONTINUE;
     }
     return option == BENCH_FORMAT
@@ -76,6 +78,7 @@ static int parse(int argc, char **argv, struct tuner *tuner)
                                           {"time", required_argument, NULL, BENCH_TIME},
                                           {"threshold", required_argument, NULL, 'S'},
                                           {"commutative", no_argument, NULL, 'C'},
+                                          {"same-types", no_argument, NULL, 'Y'},
                                           {"format", required_argument, NULL, BENCH_FORMAT},
                                           {"output", required_argument, NULL, 'o'},
                                           {"label", required_argument, NULL, BENCH_LABEL},
@@ -95,21 +98,6 @@ static int parse(int argc, char **argv, struct tuner *tuner)
                  ? bench_take_operands(optind < argc ? argv + optind : all, &tuner->settings)
                  : status;
     return status == COMMAND_CONTINUE ? check_request(&tuner->settings) : status;
-}
-
-static int hold_contests(const struct bench_team *team, void *context)
-{
-    struct tuner *tuner = context;
-    int status = COMMAND_OK;
-    for (size_t i = 0; i < team->settings->choice_count && status == COMMAND_OK; i++) {
-        const struct bench_choice *choice = &team->settings->choices[i];
-        if (team->rank == 0) {
-            progress_show("%s on %d ranks (%zu of %zu)", choice->name, team->ranks, i + 1,
-                          team->settings->choice_count);
-        }
-        status = contest_hold(&tuner->terms, team, choice, &tuner->result.tuning, &tuner->rules);
-    }
-    return status;
 }
 
 static int in_order_of_file(const void *left, const void *right)
@@ -135,6 +123,38 @@ static void join_neighbours(tune_rule_list *rules)
         }
     }
     rules->count = kept;
+}
+
+static int write_rules(struct tuner *tuner, const char *path)
+{
+    struct text line;
+    LIST_SORT(tuner->rules, in_order_of_file);
+    join_neighbours(&tuner->rules);
+    fputs("export", text_begin(&line));
+    const int status = tuner->terms.library->write(path, &tuner->rules, line.stream);
+    free(tuner->result.tuning.use);
+    tuner->result.tuning.use = text_end(&line);
+    return status;
+}
+
+static int hold_contests(const struct bench_team *team, void *context)
+{
+    struct tuner *tuner = context;
+    int status = COMMAND_OK;
+    for (size_t i = 0; i < team->settings->choice_count && status == COMMAND_OK; i++) {
+        const struct bench_choice *choice = &team->settings->choices[i];
+        if (team->rank == 0) {
+            progress_show("%s on %d ranks (%zu of %zu)", choice->name, team->ranks, i + 1,
+                          team->settings->choice_count);
+        }
+        status = contest_hold(&tuner->terms, team, choice, &tuner->result.tuning, &tuner->rules);
+        /* In case the job is ended early. */
+        if (team->rank == 0 && *tuner->partial != '\0' &&
+            write_rules(tuner, tuner->partial) != COMMAND_OK) {
+            *tuner->partial = '\0';
+        }
+    }
+    return status;
 }
 
 static char *summary_of(const struct tuning *tuning, double threshold)
@@ -163,19 +183,19 @@ static char *summary_of(const struct tuning *tuning, double threshold)
 static int finish(struct tuner *tuner)
 {
     struct tuning *tuning = &tuner->result.tuning;
-    struct text line;
     progress_clear();
-    LIST_SORT(tuner->rules, in_order_of_file);
-    join_neighbours(&tuner->rules);
-    fputs("export", text_begin(&line));
-    const int status =
-        tuner->terms.library->write(tuner->settings.output, &tuner->rules, line.stream);
-    tuning->use = text_end(&line);
-    tuning->summary = summary_of(tuning, tuner->terms.threshold);
-    if (status == COMMAND_OK) {
-        verdict_write(stdout, &tuner->result, tuner->settings.format);
+    if (write_rules(tuner, tuner->settings.output) != COMMAND_OK) {
+        return COMMAND_FAILED;
     }
-    return status;
+    if (*tuner->partial != '\0') {
+        char *second = memory_format("%s" TUNE_SECOND_FILE, tuner->partial);
+        unlink(tuner->partial);
+        unlink(second);
+        free(second);
+    }
+    tuning->summary = summary_of(tuning, tuner->terms.threshold);
+    verdict_write(stdout, &tuner->result, tuner->settings.format);
+    return COMMAND_OK;
 }
 
 static int tune(struct tuner *tuner, int rank)
@@ -185,8 +205,12 @@ static int tune(struct tuner *tuner, int rank)
     int status = rank == 0 ? command_probe(tuner->settings.output) : COMMAND_OK;
     sync_broadcast(&status, sizeof status, MPI_COMM_WORLD, true);
     status = status == COMMAND_OK ? tuner->terms.library->open() : status;
+    /* With room for the calls that check a winner. */
+    tuner->settings.is_in_place = tuner->settings.rotates = true;
     status =
         status == COMMAND_OK ? bench_reserve(&tuner->settings, &tuner->pool, &left_out) : status;
+    tuner->settings.is_in_place = tuner->settings.rotates = false;
+    command_name_partial(tuner->settings.output, tuner->partial);
     LIST_EACH (line, left_out) {
         *LIST_ADD(tuner->result.tuning.notes) =
             memory_format("To fit this job, it leaves out %s.", *line);

@@ -52,8 +52,8 @@ columns() {
 }
 check "osu_allreduce -f" columns "# Size|Avg Latency(us)|Min Latency(us)|Max Latency(us)|Iterations|Validation" "4 8" \
     osu_allreduce -f -m 8 -x 1 -c -T mpi_int -l
-check "osu_bw goes up to 4 MiB" columns "# Size|Bandwidth (MB/s)" "2097152 4194304" osu_bw -m 2097152: -W 2 -b single
-check "osu_mbw_mr" columns "# Size|MB/s|Messages/s" "1 2" osu_mbw_mr -p 1 -m 2
+check "osu_bw goes up to 4 MiB" columns "# Size|Bandwidth (MB/s)" "2097152 4194304" osu_bw -m 2097152: -W 2 -b single H H
+check "osu_mbw_mr" columns "# Size|MB/s|Messages/s|P99 Tail BW(MB/s)" "1 2" osu_mbw_mr -z99 -p 1 -m 2
 check "osu_ibcast" columns "# Size|Overall(us)|Compute(us)|Pure Comm.(us)|Overlap(%)" 8 osu_ibcast -m 8:8 -k rotate
 check "-M cuts the sizes, and says so" eval 'columns "# Size|Avg Latency(us)" "256 512" osu_alltoall -m 256:4096 -M 1024 &&
     grep -q "leaves out alltoall on 2 ranks from 1 KiB" err'

@@ -53,6 +53,7 @@ for folder in "$libs"/wtime-mpi/*/; do
         "all(.results[]; .algorithm == null) and any(.notes[]; test(\"$favoured gives wrong results\"))"
 
     tune 2 "$favour" allreduce -m 16k, --commutative --time 2ms
+    check "  it leaves no work in progress" eval '! ls ./*.partial*'
     check "  the algorithm that was made to win does" holds t.json ".results[0].algorithm == \"$favoured\""
     check "  the MPI takes the file, and its results are right" run tuned mpi 2 "$wtime" bench --mpi "$name" blocking -m 8,16k,64k -c -i 1 -x 0 --in-place
     if is_open_mpi; then
