@@ -26,23 +26,23 @@
       BLOCK, c->root, c->comm)                                                                     \
     X(allgather, Allgather, GATHERS, SENT, BLOCK, RECEIVED, BLOCK, c->comm)                        \
     X(allgatherv, Allgatherv, GATHERS | BENCH_OFFSETS, SENT, BLOCK, RECEIVED, BLOCKS, c->comm)     \
-    X(alltoall, Alltoall, GATHERS | SCATTERS, SENT, BLOCK, RECEIVED, BLOCK, c->comm)               \
-    X(alltoallv, Alltoallv, GATHERS | SCATTERS | BENCH_OFFSETS, SENT, BLOCKS, RECEIVED, BLOCKS,    \
-      c->comm)                                                                                     \
-    X(alltoallw, Alltoallw, GATHERS | SCATTERS | BENCH_BYTE_OFFSETS, SENT, TYPED_BLOCKS, RECEIVED, \
+    X(alltoall, Alltoall, EXCHANGES, SENT, BLOCK, RECEIVED, BLOCK, c->comm)                        \
+    X(alltoallv, Alltoallv, EXCHANGES | BENCH_OFFSETS, SENT, BLOCKS, RECEIVED, BLOCKS, c->comm)    \
+    X(alltoallw, Alltoallw, EXCHANGES | BENCH_BYTE_OFFSETS, SENT, TYPED_BLOCKS, RECEIVED,          \
       TYPED_BLOCKS, c->comm)                                                                       \
     X(reduce, Reduce, REDUCES | BENCH_TO_ROOT, SENT, RECEIVED, BLOCK, c->reduction.handle,         \
       c->root, c->comm)                                                                            \
     X(allreduce, Allreduce, REDUCES, SENT, RECEIVED, c->count, REDUCTION)                          \
-    X(reduce_scatter, Reduce_scatter, REDUCES | SCATTERS, SENT, RECEIVED, c->counts, REDUCTION)    \
-    X(reduce_scatter_block, Reduce_scatter_block, REDUCES | SCATTERS, SENT, RECEIVED, c->count,    \
+    X(reduce_scatter, Reduce_scatter, REDUCES | BENCH_SENDS_EACH, SENT, RECEIVED, c->counts,       \
       REDUCTION)                                                                                   \
+    X(reduce_scatter_block, Reduce_scatter_block, REDUCES | BENCH_SENDS_EACH, SENT, RECEIVED,      \
+      c->count, REDUCTION)                                                                         \
     X(scan, Scan, REDUCES | BENCH_UP_TO_SELF, SENT, RECEIVED, c->count, REDUCTION)                 \
     X(exscan, Exscan, REDUCES | BENCH_BELOW_SELF, SENT, RECEIVED, c->count, REDUCTION)
 
 COLLECTIVES(DEFINE_FORMS)
 
-#define AS_OSU_SIZES_IT (BENCH_COLLECTIVE | REDUCES | SCATTERS | BENCH_WHOLE_VECTOR)
+#define AS_OSU_SIZES_IT (BENCH_COLLECTIVE | REDUCES | BENCH_SENDS_EACH | BENCH_WHOLE_VECTOR)
 #define ROW(name, Name, flow, ...) {#name, BENCH_COLLECTIVE | (flow), FORMS_OF(name)},
 static const struct bench_operation operations[] = {
     {"reduce_scatter_whole", AS_OSU_SIZES_IT | BENCH_UNEVEN, FORMS_OF(reduce_scatter)},

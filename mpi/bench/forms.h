@@ -12,6 +12,7 @@
 #define BLOCKS c->counts, c->offsets, c->type.handle
 #define GATHERS (BENCH_MOVES | BENCH_RECEIVES_EACH)
 #define SCATTERS (BENCH_MOVES | BENCH_SENDS_EACH)
+#define EXCHANGES (GATHERS | BENCH_SENDS_EACH)
 
 #define DEFINE(function, call)                                                                     \
     static int function(struct bench_call *c)                                                      \

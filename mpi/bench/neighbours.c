@@ -30,12 +30,11 @@ struct grid {
     X(neighbor_allgather, Neighbor_allgather, GATHERS, c->send, BLOCK, c->receive, BLOCK, c->comm) \
     X(neighbor_allgatherv, Neighbor_allgatherv, GATHERS | BENCH_OFFSETS, c->send, BLOCK,           \
       c->receive, BLOCKS, c->comm)                                                                 \
-    X(neighbor_alltoall, Neighbor_alltoall, GATHERS | SCATTERS, c->send, BLOCK, c->receive, BLOCK, \
-      c->comm)                                                                                     \
-    X(neighbor_alltoallv, Neighbor_alltoallv, GATHERS | SCATTERS | BENCH_OFFSETS, c->send, BLOCKS, \
+    X(neighbor_alltoall, Neighbor_alltoall, EXCHANGES, c->send, BLOCK, c->receive, BLOCK, c->comm) \
+    X(neighbor_alltoallv, Neighbor_alltoallv, EXCHANGES | BENCH_OFFSETS, c->send, BLOCKS,          \
       c->receive, BLOCKS, c->comm)                                                                 \
-    X(neighbor_alltoallw, Neighbor_alltoallw, GATHERS | SCATTERS, c->send, TYPED_BLOCKS,           \
-      c->receive, TYPED_BLOCKS, c->comm)
+    X(neighbor_alltoallw, Neighbor_alltoallw, EXCHANGES, c->send, TYPED_BLOCKS, c->receive,        \
+      TYPED_BLOCKS, c->comm)
 
 COLLECTIVES(DEFINE_FORMS)
 
@@ -56,7 +55,7 @@ static int exchange_halo(struct bench_call *c)
 
 #define ROW(name, Name, flow, ...) {#name, BENCH_NEIGHBOURS | (flow), FORMS_OF(name)},
 static const struct bench_operation operations[] = {
-    {"halo", BENCH_NEIGHBOURS | GATHERS | SCATTERS, {exchange_halo}},
+    {"halo", BENCH_NEIGHBOURS | EXCHANGES, {exchange_halo}},
     COLLECTIVES(ROW){.name = NULL},
 };
 

@@ -10,7 +10,6 @@
 #include <arpa/inet.h>
 #include <sched.h>
 #include <signal.h>
-#include <sys/time.h>
 #include <sys/uio.h>
 
 #include "test/support/truth.h"
@@ -60,11 +59,17 @@ static __attribute__((constructor)) void start_noise(void)
 {
     if (test_setting("TEST_NOISY_HOST") > 0 &&
         test_setting("TEST_NOISY_HOST") == test_setting("TEST_HOST")) {
-        const struct itimerval often = {.it_interval.tv_usec = 20000, .it_value.tv_usec = 20000};
+        /* Neither this timer nor this signal can end a program that the process goes on to become.
+         */
+        const struct itimerspec often = {.it_interval.tv_nsec = 20000000,
+                                         .it_value.tv_nsec = 20000000};
+        struct sigevent event = {.sigev_notify = SIGEV_SIGNAL, .sigev_signo = SIGURG};
+        timer_t timer;
         true_ns(); /* so that the handler need not look the function up */
-        sigaction(SIGALRM, &(struct sigaction){.sa_handler = make_noise, .sa_flags = SA_RESTART},
+        sigaction(SIGURG, &(struct sigaction){.sa_handler = make_noise, .sa_flags = SA_RESTART},
                   NULL);
-        setitimer(ITIMER_REAL, &often, NULL);
+        timer_create(CLOCK_MONOTONIC, &event, &timer);
+        timer_settime(timer, 0, &often, NULL);
     }
 }
 

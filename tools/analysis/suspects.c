@@ -37,7 +37,7 @@ static void add_suspect(struct health *health, size_t host, const char *peer,
             opal_readable(fault->value, said->unit).text, said->symbol, said->after,
             fault->is_against_limit ? "the limit" : "the usual",
             opal_readable(fault->against, said->unit).text, said->symbol);
-    if (fault->measure == FAULT_NOISE) {
+    if (fault->measure == FAULT_NOISE && fault->core != NULL) {
         fprintf(reason, ": %s times a second, for up to %s",
                 opal_readable(fault->core->interruptions_per_s, OPAL_RATE).text,
                 opal_readable(fault->core->longest_s, OPAL_SECONDS).text);

@@ -210,7 +210,7 @@ static int examine(const struct settings *settings, int rank)
 
 int health_run(int argc, char **argv)
 {
-    struct settings settings;
+    struct settings settings = {0};
     const int rank = job_begin();
     int status = job_check_launcher();
     status = status == COMMAND_OK ? parse(argc, argv, &settings) : status;

@@ -12,6 +12,7 @@
 enum {
     DEFAULT = 0, /* the first algorithm */
     CHECKED_CALLS = 3,
+    TINY_BYTES = 8, /* a first size up to this stands for all below it */
 };
 
 struct entrant {
@@ -19,6 +20,7 @@ struct entrant {
     struct bench_team team; /* with a communicator that has the algorithm */
     struct bench_trial trial;
     bool is_out;
+    double heat_ratios[BENCH_MOST_ITEMS]; /* by size, with the lookup */
 };
 
 /* At one size. */
@@ -34,6 +36,8 @@ struct contest {
     struct bench_series sizes;
     struct outcome outcomes[BENCH_MOST_ITEMS];
     LIST_OF(struct entrant) entrants;
+    size_t filled; /* so many of the first sizes have the filler */
+    size_t filler;
     struct tuning *tuning;
 };
 
@@ -88,9 +92,12 @@ static void judge(struct contest *contest, size_t size, pass_times *times_s, boo
     if (!takes_part(contest, DEFAULT, size, is_final)) {
         return;
     }
-    for (size_t i = 1; i < contest->entrants.count; i++) {
+    for (size_t i = 0; i < contest->entrants.count; i++) {
         const struct opal_summary ratio =
             ratio_of(times_s[i], times_s[DEFAULT], contest->terms->library->lookup_s);
+        if (!is_final) {
+            contest->entrants.items[i].heat_ratios[size] = ratio.median;
+        }
         const bool is_clear = !is_final || ratio.median_high < 1 - contest->terms->threshold / 2;
         if (takes_part(contest, i, size, is_final) && is_clear &&
             ratio.median < best.ratio.median) {
@@ -135,6 +142,9 @@ static void race(struct contest *contest, bool is_final)
 static int64_t range_from(const struct bench_series *sizes, size_t index)
 {
     const double size = (double)sizes->values[index];
+    if (index == 0 && size <= TINY_BYTES) {
+        return 0;
+    }
     const double below = index > 0 ? (double)sizes->values[index - 1] : 0;
     return (int64_t)ceil(sqrt(size * fmax(below, size / 2)));
 }
@@ -189,6 +199,75 @@ static void check_winners(struct contest *contest)
     }
 }
 
+static bool is_changed(const struct contest *contest, size_t size)
+{
+    const size_t challenger = contest->outcomes[size].challenger;
+    return challenger != DEFAULT && !contest->entrants.items[challenger].is_out;
+}
+
+static double worst_ratio(const struct entrant *entrant, size_t sizes)
+{
+    double worst = 0;
+    for (size_t size = 0; size < sizes; size++) {
+        worst = fmax(worst, entrant->heat_ratios[size]);
+    }
+    return worst;
+}
+
+/* How many of the first sizes it takes to cover those that have no winner, and are so quick that a
+ * lookup shows. None if the collective gets no rule anyway. */
+static size_t count_quick_sizes(const struct contest *contest)
+{
+    const struct entrant *usual = &contest->entrants.items[DEFAULT];
+    size_t quick = 0;
+    bool has_rule = false;
+    for (size_t size = 0; size < contest->sizes.count; size++) {
+        has_rule = has_rule || is_changed(contest, size);
+        if (!is_changed(contest, size) &&
+            usual->heat_ratios[size] > 1 + contest->terms->threshold / 4) {
+            quick = size + 1;
+        }
+    }
+    return has_rule && usual->algorithm.value == 0 ? quick : 0;
+}
+
+/* Once a collective has rules, its quickest calls pay for looking them up, and more for each that
+ * comes before theirs. So they all get one algorithm, the filler, whose worst size is the best.
+ * If even that is too slow, the rules are not worth having. */
+static void pay_for_lookup(struct contest *contest, int ranks)
+{
+    const struct entrant *entrants = contest->entrants.items;
+    const size_t quick = count_quick_sizes(contest);
+    size_t best = DEFAULT;
+    for (size_t i = 1; i < contest->entrants.count; i++) {
+        best = !entrants[i].is_out &&
+                       worst_ratio(&entrants[i], quick) < worst_ratio(&entrants[best], quick)
+                   ? i
+                   : best;
+    }
+    for (size_t size = 0; size < quick && best != DEFAULT; size++) {
+        best = is_right(contest, &entrants[best], size) ? best : DEFAULT;
+    }
+    const bool is_worth_it = worst_ratio(&entrants[best], quick) <= 1 + contest->terms->threshold;
+    for (size_t size = 0; size < contest->sizes.count; size++) {
+        if (!is_worth_it || (size < quick && contest->outcomes[size].challenger != best)) {
+            contest->outcomes[size].challenger = DEFAULT;
+        }
+    }
+    if (!is_worth_it) {
+        *LIST_ADD(contest->tuning->notes) = memory_format(
+            "%s on %d ranks could gain at some sizes, but looking those up would slow the others.",
+            contest->choice->name, ranks);
+    } else if (best != DEFAULT) {
+        *LIST_ADD(contest->tuning->notes) = memory_format(
+            "Up to %s, %s on %d ranks uses %s throughout, which makes up for looking up its rules.",
+            opal_readable((double)contest->sizes.values[quick - 1], OPAL_BYTES).text,
+            contest->choice->name, ranks, entrants[best].algorithm.name);
+        contest->filled = quick;
+        contest->filler = best;
+    }
+}
+
 static void record(const struct contest *contest, int ranks, tune_rule_list *rules)
 {
     /* The file's line lifts an algorithm that the user has forced, so the file must keep it. */
@@ -196,7 +275,7 @@ static void record(const struct contest *contest, int ranks, tune_rule_list *rul
     for (size_t size = 0; size < contest->sizes.count; size++) {
         const struct outcome *outcome = &contest->outcomes[size];
         const struct entrant *winner = &contest->entrants.items[outcome->challenger];
-        winner = winner->is_out ? contest->entrants.items : winner;
+        winner = is_changed(contest, size) ? winner : contest->entrants.items;
         struct tuning_row *row = record_append(&tuning_row_record, &contest->tuning->results.any);
         row->collective = memory_copy_text(contest->choice->name);
         row->ranks = ranks;
@@ -210,7 +289,8 @@ static void record(const struct contest *contest, int ranks, tune_rule_list *rul
             row->ratio_low = outcome->ratio.median_low;
             row->ratio_high = outcome->ratio.median_high;
         }
-        if (row->algorithm != NULL || was_forced) {
+        winner = size < contest->filled ? &contest->entrants.items[contest->filler] : winner;
+        if (winner != contest->entrants.items || was_forced) {
             *LIST_ADD(*rules) = (struct tune_rule){.collective = contest->choice->name,
                                                    .ranks = ranks,
                                                    .from_bytes = range_from(&contest->sizes, size),
@@ -253,6 +333,7 @@ int contest_hold(const struct contest_terms *terms, const struct bench_team *tea
     race(&contest, false);
     race(&contest, true);
     check_winners(&contest);
+    pay_for_lookup(&contest, team->ranks);
     record(&contest, team->ranks, rules);
 
     const bool has_default = !contest.entrants.items[DEFAULT].is_out;

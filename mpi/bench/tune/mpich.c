@@ -118,7 +118,7 @@ static int write_file(const char *path, const tune_rule_list *rules, FILE *line)
     return mpich_write_trees(path, rules, line);
 }
 
-const struct tune_library tune_mpich = {.lookup_s = 80e-9,
+const struct tune_library tune_mpich = {.lookup_s = 50e-9,
                                         .prepare = prepare,
                                         .open = open_library,
                                         .list = list,
