@@ -1,5 +1,5 @@
 dist_man_MANS = docs/man/wtime.1 docs/man/wtime.3
-dist_doc_DATA = docs/architecture.md docs/benchmarking.md docs/building.md docs/file-formats.md \
+dist_doc_DATA = docs/architecture.md docs/benchmarking.md docs/building.md docs/cluster.md docs/file-formats.md \
     docs/global-clock.md docs/hangs.md docs/performance.md docs/platforms.md docs/profiling.md docs/report.png \
     docs/slurm.md docs/timing.md
 examplesdir = $(docdir)/examples

@@ -26,6 +26,8 @@ check "format 1: a killed job's files merge" shows "killed.rank1.json killed.ran
 check "format 1: a comparison opens, whole" eval '
     run "$wtime" report --format csv compare.json &&
     test "$(sed 1d out | cut -d , -f 1-3,6,9)" = "$(jq -r ".results[] | \"\(.collective),\(.ranks),\(.bytes),\(.ratio),\(.verdict)\"" compare.json)"'
+check "format 1: so does a check of hosts" shows health.json '^host2 +1 .* 121 ' '^host3: its link to host4 ' '^Suspect: .*host7\. '
+check "format 1: and a tuning" eval 'run "$wtime" report --format csv tune.json && test "$(sed 1d out | cut -d , -f 1-3 | xargs)" = "allreduce,2,8 allreduce,2,65536"'
 check "format 1: so does what wtime info found" shows info.json '^  in use +tsc$' '^  reads +309888$' \
     '^  hypervisor vendor +KVM$' '^thread CPU time +398 ns +400 ns$' '^vm +0 +0 +0.000 +50.0 ns$'
 check "a job that hung is explained from its files alone" shows hung.json \
