@@ -140,7 +140,14 @@ static int write_rules(struct tuner *tuner, const char *path)
 static int hold_contests(const struct bench_team *team, void *context)
 {
     struct tuner *tuner = context;
+    wtime_sync_info info;
     int status = COMMAND_OK;
+    if (wtime_sync_query(team->sync, &info) == WTIME_SUCCESS && info.crowded) {
+        *LIST_ADD(tuner->result.tuning.notes) =
+            memory_format("%d ranks are more than their cores, so those rules suit only a job that "
+                          "is as crowded.",
+                          team->ranks);
+    }
     for (size_t i = 0; i < team->settings->choice_count && status == COMMAND_OK; i++) {
         const struct bench_choice *choice = &team->settings->choices[i];
         if (team->rank == 0) {
