@@ -2,26 +2,31 @@
 
 #include <stdlib.h>
 
-static void count_edges(MPI_Comm comm, int own_rank, int topology, int *sources, int *destinations)
+struct topology_edges topology_count(MPI_Comm comm, int own_rank)
 {
+    struct topology_edges edges = {.kind = MPI_UNDEFINED};
     int ignored = 0;
-    if (topology == MPI_DIST_GRAPH) {
-        PMPI_Dist_graph_neighbors_count(comm, sources, destinations, &ignored);
-    } else if (topology == MPI_GRAPH) {
-        PMPI_Graph_neighbors_count(comm, own_rank, sources);
-    } else if (topology == MPI_CART) {
-        PMPI_Cartdim_get(comm, sources);
-        *sources *= 2;
+    PMPI_Topo_test(comm, &edges.kind);
+    if (edges.kind == MPI_DIST_GRAPH) {
+        PMPI_Dist_graph_neighbors_count(comm, &edges.sources, &edges.destinations, &ignored);
+        return edges;
     }
+    if (edges.kind == MPI_GRAPH) {
+        PMPI_Graph_neighbors_count(comm, own_rank, &edges.sources);
+    } else if (edges.kind == MPI_CART) {
+        PMPI_Cartdim_get(comm, &edges.sources);
+        edges.sources *= 2;
+    }
+    edges.destinations = edges.sources;
+    return edges;
 }
 
 bool topology_visit(MPI_Comm comm, int own_rank, topology_visitor visit, void *context)
 {
-    int topology = MPI_UNDEFINED;
-    int sources = 0;
-    int destinations = 0;
-    PMPI_Topo_test(comm, &topology);
-    count_edges(comm, own_rank, topology, &sources, &destinations);
+    const struct topology_edges edges = topology_count(comm, own_rank);
+    const int topology = edges.kind;
+    const int sources = edges.sources;
+    const int destinations = topology == MPI_DIST_GRAPH ? edges.destinations : 0;
     const int count = sources + destinations;
     int *ranks = calloc(2 * (size_t)count + 1, sizeof *ranks);
     if (ranks == NULL) {

@@ -5,6 +5,13 @@
 #include <mpi.h>
 #include <stdbool.h>
 
+struct topology_edges {
+    int kind;    /* as MPI_Topo_test gives it */
+    int sources; /* with those past the edge of a grid */
+    int destinations;
+};
+struct topology_edges topology_count(MPI_Comm comm, int own_rank);
+
 /* Once for each edge. False without memory. */
 typedef void (*topology_visitor)(void *context, int rank, bool is_source);
 bool topology_visit(MPI_Comm comm, int own_rank, topology_visitor visit, void *context);

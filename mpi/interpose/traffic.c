@@ -1,5 +1,7 @@
 #include "mpi/interpose/traffic.h"
 
+#include "mpi/interpose/topology.h"
+
 /* Asking for a type's envelope would do, but that fails on a type made with large counts. */
 static bool is_common_predefined(MPI_Datatype type)
 {
@@ -176,18 +178,8 @@ struct neighbors {
 
 static struct neighbors neighbors_of(MPI_Comm comm)
 {
-    struct neighbors neighbors = {comm, MPI_UNDEFINED, 0};
-    int ignored = 0;
-    PMPI_Topo_test(comm, &neighbors.topology);
-    if (neighbors.topology == MPI_CART) {
-        PMPI_Cartdim_get(comm, &neighbors.count);
-        neighbors.count *= 2;
-    } else if (neighbors.topology == MPI_GRAPH) {
-        PMPI_Graph_neighbors_count(comm, ask(PMPI_Comm_rank, comm), &neighbors.count);
-    } else if (neighbors.topology == MPI_DIST_GRAPH) {
-        PMPI_Dist_graph_neighbors_count(comm, &ignored, &neighbors.count, &ignored);
-    }
-    return neighbors;
+    const struct topology_edges edges = topology_count(comm, ask(PMPI_Comm_rank, comm));
+    return (struct neighbors){.comm = comm, .topology = edges.kind, .count = edges.destinations};
 }
 
 /* Past the edge of a grid there is nobody. */

@@ -1,6 +1,6 @@
 #include "mpi/profile/process.h"
 
-#include <string.h>
+#include "mpi/job/file_name.h"
 
 struct profile_process profile;
 struct sync_keeper profile_keeper = SYNC_KEEPER_IDLE;
@@ -11,9 +11,6 @@ void profile_own_path(char *path, size_t size, const char *job_path, const char 
     if (profile.place.has_twin) {
         snprintf(process, sizeof process, ".pid%ld", (long)profile.pid);
     }
-    const size_t length = strlen(job_path);
-    const size_t stem =
-        length > 5 && strcmp(job_path + length - 5, ".json") == 0 ? length - 5 : length;
-    snprintf(path, size, "%.*s%s%s.rank%d.json", (int)stem, job_path, process, infix,
-             profile.place.rank);
+    snprintf(path, size, "%.*s%s%s.rank%d.json", (int)job_stem_length(job_path), job_path, process,
+             infix, profile.place.rank);
 }

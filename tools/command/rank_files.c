@@ -6,6 +6,8 @@
 #include <sys/stat.h>
 #include <time.h>
 
+#include "mpi/job/file_name.h"
+
 /* Ranks of one launch start MPI within so long of each other. */
 #define STARTING_S 120
 
@@ -43,8 +45,7 @@ static bool is_rank_ending(const char *text)
 text_list rank_files_beside(const char *path)
 {
     const char *name = strrchr(path, '/') != NULL ? strrchr(path, '/') + 1 : path;
-    const size_t length = strlen(name);
-    const size_t stem = length > 5 && strcmp(name + length - 5, ".json") == 0 ? length - 5 : length;
+    const size_t stem = job_stem_length(name);
     char *folder = memory_format("%.*s", (int)(name - path), path);
     DIR *entries = opendir(*folder != '\0' ? folder : ".");
     LIST_OF(struct found) all = {0};
