@@ -41,11 +41,11 @@ endif
 
 # Who waited for whom: in the ranks at the end of a job, and in the command for one that was killed.
 libcause_la_SOURCES = mpi/cause/analysis.c mpi/cause/analysis.h mpi/cause/chains.c \
-    mpi/cause/chains.h mpi/cause/doubts.c mpi/cause/doubts.h mpi/cause/history.c \
-    mpi/cause/history.h mpi/cause/instants.h mpi/cause/lane.h mpi/cause/list.c mpi/cause/list.h \
-    mpi/cause/log.c mpi/cause/log.h mpi/cause/moment.c mpi/cause/moment.h mpi/cause/peers.c \
-    mpi/cause/peers.h mpi/cause/tally.c mpi/cause/tally.h mpi/cause/teams.c mpi/cause/teams.h \
-    mpi/cause/work.c mpi/cause/work.h
+    mpi/cause/chains.h mpi/cause/company.h mpi/cause/doubts.c mpi/cause/doubts.h \
+    mpi/cause/history.c mpi/cause/history.h mpi/cause/instants.h mpi/cause/lane.h mpi/cause/list.c \
+    mpi/cause/list.h mpi/cause/log.c mpi/cause/log.h mpi/cause/moment.c mpi/cause/moment.h \
+    mpi/cause/peers.c mpi/cause/peers.h mpi/cause/tally.c mpi/cause/tally.h mpi/cause/teams.c \
+    mpi/cause/teams.h mpi/cause/work.c mpi/cause/work.h
 
 generate_calls = $(AWK) -f $(srcdir)/mpi/interpose/wrappers.awk \
     -v tool=`echo $@ | $(SED) 's/_.*//'` -v output=`echo $@ | $(SED) 's/.*_//; s/\.c//'` \

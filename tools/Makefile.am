@@ -3,11 +3,12 @@ if BUILD_COMMAND
 noinst_LTLIBRARIES += libtools.la
 commands += wtime
 endif
-libtools_la_SOURCES = tools/analysis/blames.c tools/analysis/blames.h tools/analysis/code.c \
-    tools/analysis/code.h tools/analysis/comparison.c tools/analysis/comparison.h \
-    tools/analysis/deadlock.c tools/analysis/deadlock.h tools/analysis/excess.c \
-    tools/analysis/excess.h tools/analysis/faults.c tools/analysis/faults.h \
-    tools/analysis/finding.c tools/analysis/finding.h tools/analysis/finding_collectives.c \
+libtools_la_SOURCES = tools/analysis/blames.c tools/analysis/blames.h tools/analysis/booking.c \
+    tools/analysis/booking.h tools/analysis/code.c tools/analysis/code.h \
+    tools/analysis/comparison.c tools/analysis/comparison.h tools/analysis/deadlock.c \
+    tools/analysis/deadlock.h tools/analysis/excess.c tools/analysis/excess.h \
+    tools/analysis/faults.c tools/analysis/faults.h tools/analysis/finding.c \
+    tools/analysis/finding.h tools/analysis/finding_collectives.c \
     tools/analysis/finding_collectives.h tools/analysis/finding_ending.c \
     tools/analysis/finding_ending.h tools/analysis/locate.c tools/analysis/locate.h \
     tools/analysis/lookup.c tools/analysis/lookup.h tools/analysis/merge.c tools/analysis/merge.h \

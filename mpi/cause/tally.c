@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "mpi/cause/chains.h"
+#include "mpi/cause/company.h"
 #include "mpi/cause/history.h"
 #include "opal/base/arithmetic.h"
 
@@ -129,7 +130,7 @@ static void survey(struct cause_work *work, struct cause_rank *rank)
             in_mpi[instant]++;
         }
     }
-    int64_t alone_ns = 0;
+    struct cause_company company = {0};
     findings->length_ns = (int64_t)work->instants * period_ns;
     for (size_t instant = 0; instant < cause_log_instants(log); instant++) {
         const struct cause_mark *mark = &log->marks.items[instant];
@@ -138,16 +139,11 @@ static void survey(struct cause_work *work, struct cause_rank *rank)
         findings->phases[cause_phase_of(work, instant)].counted +=
             mark->is_paused ? 0 : log->threads;
         findings->clock_error_ns = OPAL_MAX(findings->clock_error_ns, mark->error_ns);
-        findings->together_ns +=
-            works && work->by_instant[instant] <= work->threads / 4 ? period_ns : 0;
-        alone_ns = works && work->threads > 1 && work->by_instant[instant] + 1 >= work->threads
-                       ? alone_ns + period_ns
-                       : 0;
-        if (alone_ns > findings->alone_ns) {
-            findings->alone_ns = alone_ns;
-            findings->alone_from_ns = (int64_t)(instant + 1) * period_ns - alone_ns;
-        }
+        cause_company_add(&company, works, work->by_instant[instant], work->threads);
     }
+    findings->together_ns = (int64_t)company.together * period_ns;
+    findings->alone_ns = (int64_t)company.alone * period_ns;
+    findings->alone_from_ns = (int64_t)company.alone_from * period_ns;
     free(in_mpi);
 }
 

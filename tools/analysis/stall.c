@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "tools/analysis/booking.h"
 #include "tools/analysis/deadlock.h"
 #include "tools/base/index.h"
 
@@ -280,25 +281,13 @@ static double proven_wait_s(const struct partners *partners, const struct profil
     return other != NULL ? fmax(rank->in_call_s - fmax(rank->saved_s - other->saved_s, 0), 0) : 0;
 }
 
-static void book(struct profile_figures *figures, double time_s, double wait_s)
-{
-    /* They would leave this call out. */
-    figures->rank_min_s = figures->min_rank = figures->rank_max_s = figures->max_rank = NAN;
-    figures->time_s = or_zero(figures->time_s) + time_s;
-    figures->wait_s = or_zero(figures->wait_s) + wait_s;
-    figures->undecided_s = or_zero(figures->undecided_s) + time_s - wait_s;
-}
-
 void stall_book_calls_in_progress(struct profile *profile)
 {
     if (!has_call_in_progress(profile)) {
         return;
     }
     struct partners partners = deadlock_find(profile);
-    struct index calls = {0};
-    LIST_EACH (call, profile->calls) {
-        index_add(&calls, call->name);
-    }
+    struct index calls = booking_index_calls(profile);
     LIST_EACH (rank, profile->ranks) {
         struct profile_site *site = lookup_whole_site(&partners.lookup, rank->in_site);
         if (site == NULL || rank->polls == FLAG_YES || !(rank->in_call_s > 0)) {
@@ -308,15 +297,10 @@ void stall_book_calls_in_progress(struct profile *profile)
             profile->waits_analysed == FLAG_YES
                 ? proven_wait_s(&partners, rank, partners.is_stuck[rank - profile->ranks.items])
                 : 0;
-        const size_t call = index_find(&calls, or_empty(site->name));
-        struct profile_site *caller = lookup_site(&partners.lookup, rank->in_site);
-        book(&site->figures, rank->in_call_s, wait_s);
-        if (caller != site) {
-            book(&caller->figures, rank->in_call_s, wait_s);
-        }
-        if (call < profile->calls.count) {
-            book(&profile->calls.items[call].figures, rank->in_call_s, wait_s);
-        }
+        booking_add(&partners.lookup, &calls, rank->in_site,
+                    (struct booking){.time_s = rank->in_call_s,
+                                     .wait_s = wait_s,
+                                     .undecided_s = rank->in_call_s - wait_s});
         rank->wait_s += wait_s;
         rank->undecided_s = fmax(rank->undecided_s - wait_s, 0);
     }

@@ -3,7 +3,9 @@
 #include <stdlib.h>
 
 #include "mpi/cause/analysis.h"
+#include "mpi/cause/company.h"
 #include "opal/base/arithmetic.h"
+#include "tools/analysis/booking.h"
 #include "tools/analysis/merge_sites.h"
 #include "tools/result/derive.h"
 
@@ -108,8 +110,8 @@ static void clear_rank(struct profile_rank *rank)
 static void clear(struct cutting *cutting)
 {
     struct profile *profile = cutting->profile;
+    cutting->calls = booking_index_calls(profile);
     LIST_EACH (call, profile->calls) {
-        index_add(&cutting->calls, call->name);
         clear_figures(&call->figures);
     }
     LIST_EACH (site, profile->sites) {
@@ -125,31 +127,17 @@ static void clear(struct cutting *cutting)
     record_free_list(&profile_blame_record, &profile->blame.any);
 }
 
-static void book(struct profile_figures *figures, const struct profile_state *state, double step_s)
-{
-    figures->time_s += step_s;
-    figures->wait_s += state->state == CAUSE_WAITING ? step_s : 0;
-    figures->undecided_s += state->state == CAUSE_UNDECIDED ? step_s : 0;
-}
-
 static void book_call(struct cutting *cutting, const struct profile_state *state)
 {
+    const struct lookup *lookup = &cutting->lookup;
     const double step_s = cutting->profile->history_s;
-    struct profile_site *site = lookup_whole_site(&cutting->lookup, state->site);
-    if (site == NULL) {
-        return;
-    }
-    struct profile_site *caller = lookup_site(&cutting->lookup, state->site);
-    const size_t call = index_find(&cutting->calls, or_empty(site->name));
-    book(&site->figures, state, step_s);
-    if (caller != site) {
-        book(&caller->figures, state, step_s);
-    }
-    if (call < cutting->profile->calls.count) {
-        book(&cutting->profile->calls.items[call].figures, state, step_s);
-    }
-    if (state->state == CAUSE_WAITING && state->cause >= 0) {
-        blames_add(&cutting->blames, site->id, caller->id, state->cause, step_s);
+    const struct booking booking = {.time_s = step_s,
+                                    .wait_s = state->state == CAUSE_WAITING ? step_s : 0,
+                                    .undecided_s = state->state == CAUSE_UNDECIDED ? step_s : 0};
+    if (booking_add(lookup, &cutting->calls, state->site, booking) &&
+        state->state == CAUSE_WAITING && state->cause >= 0) {
+        blames_add(&cutting->blames, lookup_whole_site(lookup, state->site)->id,
+                   lookup_site(lookup, state->site)->id, state->cause, step_s);
     }
 }
 
@@ -197,24 +185,21 @@ static void count_instants(struct cutting *cutting, struct profile_rank *rank)
     }
 }
 
-/* As the analysis of the whole run does it. Then what is outside the window is forgotten. */
+/* Afterwards, what is outside the window is forgotten. */
 static void survey(const struct cutting *cutting, struct profile_rank *rank)
 {
     const size_t ranks = cutting->profile->ranks.count;
     const double step_s = cutting->profile->history_s;
-    double alone_s = 0;
+    struct cause_company company = {0};
     for (size_t instant = 0; instant < rank->history.count; instant++) {
         const struct profile_state *state = state_within(cutting, rank, instant);
         const bool works = state != NULL && state->state == CAUSE_OUTSIDE;
-        rank->together_s += works && cutting->waiting[instant] <= ranks / 4 ? step_s : 0;
-        alone_s =
-            works && ranks > 1 && cutting->waiting[instant] + 1 >= ranks ? alone_s + step_s : 0;
-        if (alone_s > rank->alone_s) {
-            rank->alone_s = alone_s;
-            rank->alone_from_s = (double)(instant + 1) * step_s - alone_s;
-        }
+        cause_company_add(&company, works, cutting->waiting[instant], ranks);
         rank->history.items[instant] = state != NULL ? rank->history.items[instant] : -1;
     }
+    rank->together_s = (double)company.together * step_s;
+    rank->alone_s = (double)company.alone * step_s;
+    rank->alone_from_s = company.alone > 0 ? (double)company.alone_from * step_s : NAN;
     for (size_t i = 0; i + SAMPLE_NUMBERS <= rank->samples.count; i += SAMPLE_NUMBERS) {
         double *sample = &rank->samples.items[i];
         sample[3] = is_within(cutting, sample[0], sample[2]) ? sample[3] : 0;
