@@ -30,6 +30,13 @@ struct survey {
 int survey_begin(struct survey *survey, int64_t most_rounds, struct health *health);
 void survey_end(struct survey *survey);
 
+/* How long the ends of a link wait for each other. */
+#define SURVEY_SILENCE_S 30.0
+
+/* Sets a deadline on rank 0 for all ranks to meet, after work of busy_s. It is later than a link's,
+ * whose ends can say more. */
+void survey_expect_everyone(const struct survey *survey, double busy_s);
+
 /* Replaces the figures in `health`. Rank 0's pairs say which links are suspect. */
 void survey_look(struct survey *survey, double noise_s, struct health *health);
 

@@ -1,0 +1,11 @@
+/* From a contest's winners to its rules. */
+#ifndef MPI_BENCH_TUNE_WINNERS_H
+#define MPI_BENCH_TUNE_WINNERS_H
+
+#include "mpi/bench/tune/entrants.h"
+
+/* Collective. Drops the winners that are wrong or not worth a lookup, and adds the rows and the
+ * rules. */
+void winners_record(struct contest *contest, int ranks, tune_rule_list *rules);
+
+#endif
