@@ -6,6 +6,9 @@ with_mpi_flags = $(AM_CPPFLAGS) $(MPI_CFLAGS)
 AM_CFLAGS = -std=c11 -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes \
     -fvisibility=hidden $(platform_cflags)
 
+# libtool compiles each file twice unless it is told that no static library needs it.
+compile_once = --tag=disable-static
+
 library_flags = -rpath $(libtool_libdir) -version-info $(LIBRARY_VERSION) -no-undefined
 if ELF
 platform_cflags = -fno-plt

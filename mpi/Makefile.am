@@ -30,6 +30,7 @@ endif
 if !OS_WINDOWS
 noinst_LTLIBRARIES += libjob.la libcause.la
 endif
+libjob_la_LIBTOOLFLAGS = $(compile_once)
 libjob_la_SOURCES = mpi/job/facts.c mpi/job/facts.h mpi/job/file_name.c mpi/job/file_name.h \
     mpi/job/launcher.c mpi/job/launcher.h mpi/job/limits.h mpi/job/machine.h \
     mpi/job/stack_kinds.h
@@ -40,6 +41,7 @@ libjob_la_SOURCES += mpi/job/machine_posix.c
 endif
 
 # Who waited for whom: in the ranks at the end of a job, and in the command for one that was killed.
+libcause_la_LIBTOOLFLAGS = $(compile_once)
 libcause_la_SOURCES = mpi/cause/analysis.c mpi/cause/analysis.h mpi/cause/chains.c \
     mpi/cause/chains.h mpi/cause/company.h mpi/cause/doubts.c mpi/cause/doubts.h \
     mpi/cause/history.c mpi/cause/history.h mpi/cause/instants.h mpi/cause/lane.h mpi/cause/list.c \

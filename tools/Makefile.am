@@ -3,6 +3,7 @@ if BUILD_COMMAND
 noinst_LTLIBRARIES += libtools.la
 commands += wtime
 endif
+libtools_la_LIBTOOLFLAGS = $(compile_once)
 libtools_la_SOURCES = tools/analysis/blames.c tools/analysis/blames.h tools/analysis/booking.c \
     tools/analysis/booking.h tools/analysis/code.c tools/analysis/code.h \
     tools/analysis/comparison.c tools/analysis/comparison.h tools/analysis/deadlock.c \
