@@ -6,10 +6,12 @@
 #include "tools/analysis/comparison.h"
 #include "tools/analysis/merge.h"
 #include "tools/analysis/window.h"
+#include "tools/report/bench_table.h"
 #include "tools/report/info_table.h"
 #include "tools/report/page_bench.h"
 #include "tools/report/page_profile.h"
 #include "tools/report/summary.h"
+#include "tools/report/verdicts.h"
 #include "tools/result/parse.h"
 #include "tools/result/write.h"
 
@@ -42,11 +44,13 @@ static void show_part_of(FILE *stream, const struct result *result)
 
 static void use_bench(FILE *stream, const struct result *result)
 {
-    const struct comparison_rules rules = {0.02, 0.1, 2e-8, true};
+    const struct comparison_rules rules = {
+        .threshold = 0.02, .margin = 0.3, .assumed_spread = 0.1, .tick_s = 2e-8, .in_turns = true};
     struct result twice[] = {*result, *result};
     const result_list sides[] = {{.items = twice, .count = 2}, {.items = twice, .count = 2}};
     struct comparison comparison = {0};
     page_bench(stream, sides);
+    bench_write_histograms(stream, &result->bench.results);
     comparison_make(sides, &rules, &comparison);
     record_free(&comparison_record, &comparison);
 }
@@ -83,6 +87,8 @@ static void use_result(FILE *stream, const struct result *result)
         use_profile(stream, result);
     } else if (result->kind == RESULT_INFO) {
         info_write_tables(stream, result, OPAL_FORMAT_TABLE);
+    } else {
+        verdict_write(stream, result, OPAL_FORMAT_TABLE);
     }
 }
 
@@ -98,6 +104,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if ((opal_parse_bytes(text, &whole) && whole < 0) ||
         (opal_parse_count(text, &whole) && whole < 0) ||
         (opal_parse_seconds(text, &real) && !(real >= 0)) ||
+        (opal_parse_megabytes_per_s(text, &real) && !(real >= 0)) ||
         (opal_parse_percent(text, &real) && !(real >= 0))) {
         abort();
     }
