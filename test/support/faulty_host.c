@@ -3,7 +3,7 @@
  *   TEST_DRIFT_PPM  even hosts run fast by this much, and odd ones slow by half of it
  *   TEST_DELAY_NS   every packet leaves this much later, which makes the delay asymmetric
  *   TEST_FAR_NS     likewise, but only between hosts 5 and 6
- *   TEST_NOISY_HOST is kept busy for 3 ms in every 20, as by a daemon
+ *   TEST_NOISY_HOST is kept busy for 6 ms in every 20, as by a daemon
  *
  * A test can also make its host's clock lose time, as a suspend does, through faulty_host_lost_ns.
  */
@@ -52,7 +52,7 @@ static void spin(int64_t length_ns)
 static void make_noise(int number)
 {
     (void)number;
-    spin(3000000);
+    spin(6000000);
 }
 
 static __attribute__((constructor)) void start_noise(void)

@@ -43,7 +43,7 @@ END
         contains(["host2 bandwidth", "host3 bandwidth", "host5 latency", "host7 noise"])'
     check "  with the figures that were planted" holds h.json '
         (.links[] | select(.host == 2 and .peer == 3) | .out_megabytes_per_s < 70 and .back_megabytes_per_s > 70) and
-        (.links[] | select(.host == 4 and .peer == 5) | .latency_s > 300e-6) and .hosts[6].noise > 0.1'
+        (.links[] | select(.host == 4 and .peer == 5) | .latency_s > 300e-6) and .hosts[6].noise > 0.25'
     check "  and it ends with the verdict" eval 'tail -n 1 out | grep -q "^Suspect: .*the link between host5 and host6"'
 else
     skip "test hosts" "$hosts_why"
