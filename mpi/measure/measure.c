@@ -18,12 +18,22 @@ struct stamps {
     int64_t end_ns;
     int64_t start_ns;
     int64_t negated_start_ns;
-    int64_t missed;
+    int64_t late_ns; /* how far from the agreed instant it started, if it missed that; or 0 */
 };
 
 wtime_measure_options wtime_measure_defaults(void)
 {
     return (wtime_measure_options){.precision = 0.01, .budget_s = 1, .warmups = -1};
+}
+
+static int64_t lateness_ns(const wtime_sync *sync, const wtime_start *start, uint64_t start_ns)
+{
+    if (!start->missed) {
+        return 0;
+    }
+    const double started_s =
+        wtime_sync_now(sync) - opal_seconds_from_ns((int64_t)(wtime_ns() - start_ns));
+    return (int64_t)(fabs(started_s - start->instant_s) * 1e9) + 1;
 }
 
 /* A rank whose callback fails goes on, so that the others are not left waiting for it. */
@@ -37,7 +47,8 @@ static int take_samples(struct measurement *run, struct stamps *own, int64_t *fa
         const uint64_t start_ns = wtime_ns();
         const int status = run->operation(run->argument);
         const uint64_t end_ns = wtime_ns();
-        own[i] = (struct stamps){(int64_t)end_ns, (int64_t)start_ns, 0, start.missed};
+        own[i] = (struct stamps){(int64_t)end_ns, (int64_t)start_ns, 0,
+                                 lateness_ns(run->sync, &start, start_ns)};
         *failed |= (options->verify != NULL && options->verify(run->argument) != 0) || status != 0;
     }
     return WTIME_SUCCESS;
@@ -48,7 +59,7 @@ static void convert_stamps(struct measurement *run, const struct stamps *own, st
     for (int i = 0; i < run->plan.step.calls; i++) {
         const struct sync_time end = sync_convert(run->sync, own[i].end_ns);
         const int64_t start_ns = sync_convert(run->sync, own[i].start_ns).likely_ns;
-        global[i] = (struct stamps){end.likely_ns, start_ns, -start_ns, own[i].missed};
+        global[i] = (struct stamps){end.likely_ns, start_ns, -start_ns, own[i].late_ns};
         run->error_ns = OPAL_MAX(run->error_ns, sync_time_error_ns(end));
     }
 }
@@ -63,7 +74,8 @@ static int reduce_samples(struct measurement *run, const struct stamps *own)
     for (int i = 0; i < step->calls; i++) {
         const int64_t sample_ns = all[i].end_ns + all[i].negated_start_ns;
         const int64_t skew_ns = all[i].start_ns + all[i].negated_start_ns;
-        if (all[i].missed && skew_ns > sample_ns / HARMLESS_SKEWS_IN_SAMPLE &&
+        if (all[i].late_ns > 0 &&
+            OPAL_MAX(all[i].late_ns, skew_ns) > sample_ns / HARMLESS_SKEWS_IN_SAMPLE &&
             !step->keeps_missed) {
             run->plan.dropped++;
             continue;
