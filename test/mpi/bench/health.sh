@@ -37,7 +37,7 @@ qdisc add dev cable root handle 1: htb
 class add dev cable parent 1: classid 1:1 htb rate 400mbit quantum 60000
 filter add dev cable parent 1: protocol ip u32 match ip dst 10.213.0.4 flowid 1:1
 END
-    timed run on_hosts 7 7 TEST_FAR_NS=300000 TEST_NOISY_HOST=7 $health -o h.json
+    alone timed run on_hosts 7 7 TEST_FAR_NS=300000 TEST_NOISY_HOST=7 $health -o h.json
     check_timed "a throttled host, a throttled pair, a delayed link and a noisy host" names "host2 host3-host4 host5-host6 host7"
     check "  each for its reason" holds h.json '[.suspects[] | "\(.host) \(.measure)"] |
         contains(["host2 bandwidth", "host3 bandwidth", "host5 latency", "host7 noise"])'

@@ -74,10 +74,11 @@ for folder in "$lib"/wtime-mpi/*/; do
         launch mpi 1 $profile ./steps sessions
         check "  a session of one rank" eval 'test $status -eq 0 && holds p.json .complete'
         if run mpi 2 ./steps afresh; then
-            launch mpi 2 $profile ./steps afresh
-            check "  MPI_Init after a session has ended, with its thread level" is_whole 2
-            launch mpi 2 ./staggered "$wtime" run --global ./steps afresh
-            check "  and under --global" has_one_clock
+            # Open MPI 5 sometimes looks for the shared memory that a rank's first session has removed.
+            timed launch mpi 2 $profile ./steps afresh
+            check_timed "  MPI_Init after a session has ended, with its thread level" is_whole 2
+            timed launch mpi 2 ./staggered "$wtime" run --global ./steps afresh
+            check_timed "  and under --global" has_one_clock
         else
             skip "  MPI_Init after a session has ended" "this MPI cannot do that"
         fi
