@@ -22,7 +22,7 @@ tuned() (
 
 gains() {
     test $status -eq 0 && holds t.json '.results[0].ratio_high < 0.7' || return
-    bench="$MPIEXEC -n 2 $wtime bench --mpi $name $slow_collective -m 256k, -i 18"
+    bench="$MPIEXEC -n 2 $wtime bench --mpi $name bcast -m $slow_size, -i 180"
     env $leaks_ignored "$wtime" compare --launches 3 --format json "env $slow $bench" "export $slow; $(jq -r .use t.json); $bench" >c.json &&
         holds c.json '.results[0].ratio < 0.7'
 }
@@ -33,19 +33,19 @@ for folder in "$libs"/wtime-mpi/*/; do
     compile_mpi -shared -fPIC -o favour.so "$here/favour.c"
     compile_mpi -o ordered "$here/ordered.c"
     if is_open_mpi; then
-        slow_collective=bcast
+        slow_size=16k
         slow="OMPI_MCA_coll_tuned_use_dynamic_rules=1 OMPI_MCA_coll_tuned_bcast_algorithm=3 OMPI_MCA_coll_tuned_bcast_algorithm_segmentsize=64"
         favoured=ring favour="FAVOURED_VARIABLE=coll_tuned_allreduce_algorithm FAVOURED_VALUE=4"
     else
-        slow_collective=alltoall
-        slow="MPIR_CVAR_ALLTOALL_INTRA_ALGORITHM=brucks"
+        slow_size=8
+        slow="MPIR_CVAR_BCAST_INTRA_ALGORITHM=nb"
         favoured=reduce_scatter_allgather favour="FAVOURED_VARIABLE=MPIR_CVAR_ALLREDUCE_INTRA_ALGORITHM FAVOURED_VALUE=4"
         # MPICH 5 has one more algorithm before it.
         case $name in mpich-4*) ;; *) favour=${favour%4}5 ;; esac
     fi
     favour="LD_PRELOAD=./favour.so $favour"
 
-    timed tune 2 "$slow" $slow_collective -m 256k,
+    timed tune 2 "$slow" bcast -m $slow_size,
     check_timed "$name: from a bad default it finds the gain, and compare sees it" gains
 
     tune 2 "$favour FAVOURED_WRONG=1" allreduce -m 16k, --commutative --time 2ms
