@@ -155,6 +155,15 @@ WTIME_API int wtime_region_handle(const char *name, const wtime_region **region)
 WTIME_HOT_API int wtime_region_enter(const wtime_region *region);
 WTIME_HOT_API int wtime_region_leave(const wtime_region *region);
 
+/* For scope guards, such as those of wtime.hpp. Open begins a region and gives its handle, so the
+ * name need not outlive the call. Pass that handle to close, even if open has failed.
+ *
+ * Close ends the thread's innermost open region of that name. Regions that are still open inside
+ * it, as after an exception, end with it. Each of those counts as a mismatch, and so does a close
+ * that finds nothing to end; the result is then WTIME_ERR_REGION_MISMATCH. */
+WTIME_HOT_API int wtime_region_open(const char *name, const wtime_region **region);
+WTIME_HOT_API int wtime_region_close(const wtime_region *region);
+
 /* Whether regions that begin from now on, in any thread, also take their thread's user and system
  * time. That costs a system call at each end of a region. */
 WTIME_API int wtime_region_take_cpu_time(int enabled);

@@ -143,16 +143,8 @@ static OPAL_COLD int refuse_end(struct opal_region_thread *thread, const char *n
     return WTIME_ERR_REGION_DEPTH;
 }
 
-OPAL_INLINE int end(const char *name, bool is_handle)
+OPAL_INLINE int end_innermost(struct opal_region_thread *thread, int64_t now_ns)
 {
-    const int64_t now_ns = (int64_t)opal_clock_ns(&opal_process_clock);
-    struct opal_region_thread *thread =
-        OPAL_LIKELY(own_thread != NULL) ? own_thread : opal_region_thread();
-    if (OPAL_UNLIKELY(thread == NULL || name == NULL || thread->refused_depth > 0 ||
-                      thread->current->parent == NULL) ||
-        !is_named(thread->current, name, is_handle)) {
-        return refuse_end(thread, name);
-    }
     struct opal_region *region = thread->current;
     const int64_t started_ns = OPAL_LOAD(region->started_ns) - 1;
     const int64_t elapsed_ns = now_ns - started_ns;
@@ -177,6 +169,42 @@ OPAL_INLINE int end(const char *name, bool is_handle)
     return WTIME_SUCCESS;
 }
 
+OPAL_INLINE bool has_open_region(const struct opal_region_thread *thread)
+{
+    return thread != NULL && thread->refused_depth == 0 && thread->current->parent != NULL;
+}
+
+OPAL_INLINE int end(const char *name, bool is_handle)
+{
+    const int64_t now_ns = (int64_t)opal_clock_ns(&opal_process_clock);
+    struct opal_region_thread *thread =
+        OPAL_LIKELY(own_thread != NULL) ? own_thread : opal_region_thread();
+    if (OPAL_UNLIKELY(name == NULL || !has_open_region(thread)) ||
+        !is_named(thread->current, name, is_handle)) {
+        return refuse_end(thread, name);
+    }
+    return end_innermost(thread, now_ns);
+}
+
+static OPAL_NOINLINE int close_unexpected(const char *name, int64_t now_ns)
+{
+    struct opal_region_thread *thread = opal_region_thread();
+    const struct opal_region *region =
+        name != NULL && has_open_region(thread) ? thread->current : NULL;
+    while (region != NULL && !is_named(region, name, true)) {
+        region = region->parent;
+    }
+    if (region == NULL || region->parent == NULL) {
+        return refuse_end(thread, name);
+    }
+    const int left_open = thread->current->depth - region->depth;
+    OPAL_ADD(thread->mismatches, left_open);
+    for (int i = 0; i <= left_open; i++) {
+        end_innermost(thread, now_ns);
+    }
+    return left_open > 0 ? WTIME_ERR_REGION_MISMATCH : WTIME_SUCCESS;
+}
+
 OPAL_HOT int wtime_region_begin(const char *name)
 {
     return begin(name, false);
@@ -196,6 +224,34 @@ OPAL_HOT int wtime_region_enter(const wtime_region *region)
 OPAL_HOT int wtime_region_leave(const wtime_region *region)
 {
     return end((const char *)region, true);
+}
+
+/* A tree's copy of a name is never freed, and so serves as a handle. */
+OPAL_HOT int wtime_region_open(const char *name, const wtime_region **region)
+{
+    if (OPAL_UNLIKELY(region == NULL)) {
+        return WTIME_ERR_ARGUMENT;
+    }
+    const int status = begin(name, false);
+    if (OPAL_LIKELY(status == WTIME_SUCCESS)) {
+        *region = (const wtime_region *)own_thread->current->name;
+    } else {
+        /* A begin that was counted as refused needs an end to undo that; any name will do. */
+        *region = name != NULL && own_thread != NULL ? (const wtime_region *)"" : NULL;
+    }
+    return status;
+}
+
+OPAL_HOT int wtime_region_close(const wtime_region *region)
+{
+    const int64_t now_ns = (int64_t)opal_clock_ns(&opal_process_clock);
+    const char *name = (const char *)region;
+    struct opal_region_thread *thread = own_thread;
+    if (OPAL_LIKELY(name != NULL && has_open_region(thread) &&
+                    (thread->current->name == name || thread->current->handle == name))) {
+        return end_innermost(thread, now_ns);
+    }
+    return close_unexpected(name, now_ns);
 }
 
 int wtime_region_take_cpu_time(int enabled)

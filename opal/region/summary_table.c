@@ -107,7 +107,7 @@ int opal_region_summary_write(struct opal_region_summary *summary,
     stream = stream != NULL ? stream : stdout;
     opal_table_write(stream, &table, format == WTIME_CSV ? OPAL_FORMAT_CSV : OPAL_FORMAT_TABLE);
     if (mismatches > 0 && format == WTIME_TABLE) {
-        fprintf(stream, "ends ignored because they did not name the innermost open region: %s\n",
+        fprintf(stream, "ends that did not match the innermost open region: %s\n",
                 opal_exact((double)mismatches).text);
     }
     return fflush(stream) != 0 || ferror(stream) ? WTIME_ERR_WRITE : WTIME_SUCCESS;

@@ -85,9 +85,10 @@ void summary_write_caveats(FILE *stream, const struct profile *profile, enum opa
     write_caveat(stream, overlapping > 0,
                  "Ranks whose threads together spent more than the wall time in MPI",
                  opal_exact(overlapping).text, format);
-    write_caveat(stream, profile->mismatched_region_ends > 0,
-                 "Region ends ignored because they did not name the innermost region",
-                 opal_exact(profile->mismatched_region_ends).text, format);
+    write_caveat(
+        stream, profile->mismatched_region_ends > 0,
+        "Warning: regions' times may be wrong. Ends that did not match the innermost open region",
+        opal_exact(profile->mismatched_region_ends).text, format);
 }
 
 const char *summary_share_name(const struct profile *profile, enum share share)
