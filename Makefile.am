@@ -19,6 +19,12 @@ beside_command = -Wl,-rpath,'$$ORIGIN/../lib:$$ORIGIN'
 above_part = -Wl,-rpath,'$$ORIGIN/../..'
 endif
 
+# libwtime is hidden from libtool, or else `make install` would relink its users in the build tree.
+over_libwtime = -shared -Wl,--gc-sections -Wl,.libs/libwtime.so
+# For what is loaded with dlopen, from two folders below libwtime.
+module_flags = -module -avoid-version -rpath $(libtool_libdir) -Wl,-z,nodelete $(above_part) \
+    $(over_libwtime)
+
 # What is in these two lists is installed by install-exec-local, below.
 libraries =
 commands =
@@ -39,9 +45,11 @@ include tools/Makefile.am
 include docs/Makefile.am
 include test/Makefile.am
 
+all-local: all-parts $(python_files)
+
 # libtool installs into a scratch folder, because it splits a destination at spaces. Its .la files,
 # and its advice about that folder, are left behind.
-install-exec-local: $(libraries) $(commands) all-parts
+install-exec-local: $(libraries) $(commands) all-parts $(python_files)
 	$(MKDIR_P) "$(DESTDIR)$(libdir)" "$(DESTDIR)$(bindir)"
 	set -e; stage=`mktemp -d`; trap 'rm -rf "$$stage"' EXIT; \
 	lib="$$stage$(libtool_libdir)"; $(MKDIR_P) "$$lib" "$$lib/../bin"; \
@@ -52,9 +60,11 @@ install-exec-local: $(libraries) $(commands) all-parts
 	rm "$$lib"/*.la; mv -f "$$lib"/* "$(DESTDIR)$(libdir)"; \
 	for file in "$$lib"/../bin/*; do test ! -f "$$file" || mv -f "$$file" "$(DESTDIR)$(bindir)"; done
 	$(install_parts)
+	$(install_python)
 
 uninstall-local:
-	rm -rf "$(DESTDIR)$(libdir)/wtime-mpi" "$(DESTDIR)$(libdir)/libwtime_mpi.a"
+	rm -rf "$(DESTDIR)$(libdir)/wtime-mpi" "$(DESTDIR)$(libdir)/libwtime_mpi.a" \
+	    "$(DESTDIR)$(libdir)/wtime-python"
 	for name in $(libraries:.la=); do \
 	    rm -f "$(DESTDIR)$(libdir)/$$name".* "$(DESTDIR)$(bindir)/$$name"-*.dll; done
 	for name in $(commands); do rm -f "$(DESTDIR)$(bindir)/$$name"; done

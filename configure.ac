@@ -29,10 +29,12 @@ WTIME_OPTIONAL([mpi], [MPI], [WTIME_FIND_MPI])
 WTIME_OPTIONAL_PACKAGE([json-c], [JSONC], [json-c >= 0.15])
 WTIME_OPTIONAL_PACKAGE([hwloc], [HWLOC], [hwloc >= 2.5])
 WTIME_OPTIONAL_PACKAGE([libdw], [LIBDW], [libdw])
+WTIME_OPTIONAL_PACKAGE([python], [PYTHON], [python3 >= 3.6])
 dnl Only as a peer for `make bench`.
 WTIME_OPTIONAL_PACKAGE([papi], [PAPI], [papi])
 
 WTIME_PART([COMMAND], [the wtime command], [POSIX JSONC HWLOC])
+WTIME_PART([PYTHON], [the Python module], [GLIBC SHARED PYTHON])
 WTIME_PART([FRONTS], [libwtime_profile, libwtime_global], [GLIBC SHARED JUMPS])
 WTIME_PART([MPI], [libwtime_mpi for ${MPI_PART:-an MPI}], [POSIX MPI])
 WTIME_PART([JOB], [wtime bench for it], [POSIX MPI JSONC HWLOC])

@@ -58,10 +58,8 @@ $(generated_calls): mpi/interpose/wrappers.awk mpi/interpose/calls.table
 EXTRA_DIST += mpi/interpose/wrappers.awk mpi/interpose/calls.table
 CLEANFILES += $(generated_calls)
 
-# The fronts, which serve every MPI by loading its part. libwtime is hidden from libtool, or else
-# `make install` would relink them in the build tree.
+# The fronts, which serve every MPI by loading its part.
 if BUILD_FRONTS
-over_libwtime = -shared -Wl,--gc-sections -Wl,.libs/libwtime.so
 front_flags = $(library_flags) $(beside_libraries) $(over_libwtime)
 # Link-time optimisation does not see what the entries' assembly code defines and uses.
 front_cflags = $(AM_CFLAGS) -fno-lto

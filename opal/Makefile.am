@@ -1,4 +1,4 @@
-include_HEADERS += opal/wtime.h opal/wtime.f90
+include_HEADERS += opal/wtime.h opal/wtime.hpp opal/wtime.f90
 
 # Needs only the C library and holds no shared state, so every library and the command link their
 # own hidden copy of what they use.
@@ -76,3 +76,23 @@ if BUILD_COMMAND
 noinst_LTLIBRARIES += libopal_files.la
 endif
 libopal_files_la_SOURCES = opal/text/output.c opal/text/output.h opal/text/parse.c opal/text/parse.h
+
+# The Python package. It is laid out in .libs just as it is installed in $(libdir).
+python_package = wtime-python/wtime
+EXTRA_DIST += opal/python/__init__.py
+if BUILD_PYTHON
+noinst_LTLIBRARIES += native.la
+python_files = .libs/$(python_package)/__init__.py
+install_python = $(MKDIR_P) "$(DESTDIR)$(libdir)/$(python_package)" && \
+    $(INSTALL_DATA) $(python_files) .libs/$(python_package)/_native.abi3.so \
+    "$(DESTDIR)$(libdir)/$(python_package)"
+endif
+native_la_LIBTOOLFLAGS = $(compile_once)
+native_la_SOURCES = opal/python/native.c
+native_la_CPPFLAGS = -I$(srcdir)/opal $(PYTHON_CFLAGS)
+native_la_LDFLAGS = $(module_flags)
+EXTRA_native_la_DEPENDENCIES = libwtime.la
+
+.libs/$(python_package)/__init__.py: opal/python/__init__.py native.la
+	$(AM_V_GEN)rm -rf $(@D) && $(MKDIR_P) $(@D) && cp .libs/native.so $(@D)/_native.abi3.so && \
+	    cat $(srcdir)/opal/python/__init__.py > $@

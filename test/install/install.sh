@@ -8,7 +8,11 @@ here=$top_srcdir/test/mpi/wtime
 check "make install honours DESTDIR" install_in "my stage"
 
 cat >user.c <<'END'
+#ifdef __cplusplus
+#include <wtime.hpp>
+#else
 #include <wtime.h>
+#endif
 int main(void) { return wtime_tick() > 0 && wtime_now() >= 0 ? WTIME_SUCCESS : 1; }
 END
 builds_and_runs() {
@@ -20,6 +24,14 @@ if have c++; then
     check "so does a C++ program" builds_and_runs "c++ -x c++"
 else
     skip "so does a C++ program" "there is no C++ compiler"
+fi
+
+if test "$has_python" = yes && have /usr/bin/python3; then
+    eval "pythondir=$(pkg-config --variable=pythondir wtime)"
+    check "Python finds the package where pkg-config says" prints True \
+        env PYTHONPATH="$pythondir" /usr/bin/python3 -B -c 'import wtime; print(wtime.tick() > 0)'
+else
+    skip "Python finds the package where pkg-config says" "this build leaves the package out"
 fi
 
 if test "$has_command" = yes; then

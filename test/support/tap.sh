@@ -91,7 +91,7 @@ check_timed() {
 need() {
     for what; do
         case $what in
-        command | fronts | mpi | global | profile)
+        command | python | fronts | mpi | global | profile)
             eval "test \$has_$what = yes" || skip_all "this build leaves out the part '$what'"
             ;;
         linux) test "$os" = linux || skip_all "it needs Linux" ;;
