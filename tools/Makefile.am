@@ -11,8 +11,9 @@ libtools_la_SOURCES = tools/analysis/blames.c tools/analysis/blames.h tools/anal
     tools/analysis/faults.c tools/analysis/faults.h tools/analysis/finding.c \
     tools/analysis/finding.h tools/analysis/finding_collectives.c \
     tools/analysis/finding_collectives.h tools/analysis/finding_ending.c \
-    tools/analysis/finding_ending.h tools/analysis/locate.c tools/analysis/locate.h \
-    tools/analysis/lookup.c tools/analysis/lookup.h tools/analysis/merge.c tools/analysis/merge.h \
+    tools/analysis/finding_ending.h tools/analysis/functions.c tools/analysis/functions.h \
+    tools/analysis/locate.c tools/analysis/locate.h tools/analysis/lookup.c \
+    tools/analysis/lookup.h tools/analysis/merge.c tools/analysis/merge.h \
     tools/analysis/merge_code.c tools/analysis/merge_code.h tools/analysis/merge_sites.c \
     tools/analysis/merge_sites.h tools/analysis/merging.h tools/analysis/pairs.c \
     tools/analysis/pairs.h tools/analysis/partners.c tools/analysis/partners.h \
@@ -35,23 +36,23 @@ libtools_la_SOURCES = tools/analysis/blames.c tools/analysis/blames.h tools/anal
     tools/command/progress.h tools/command/rank_files.c tools/command/rank_files.h \
     tools/command/report.c tools/command/run.c tools/command/subcommands.h tools/command/tune.c \
     tools/host/facts.c tools/host/facts.h tools/host/hypervisor.h tools/host/origin.c \
-    tools/host/origin.h tools/report/bench_table.c tools/report/bench_table.h tools/report/ends.c \
-    tools/report/ends.h tools/report/functions.c tools/report/functions.h tools/report/headline.c \
+    tools/host/origin.h tools/page/bench.c tools/page/bench.h tools/page/page.c tools/page/page.h \
+    tools/page/profile.c tools/page/profile.h tools/report/bench_table.c \
+    tools/report/bench_table.h tools/report/ends.c tools/report/ends.h tools/report/headline.c \
     tools/report/headline.h tools/report/info_table.c tools/report/info_table.h \
-    tools/report/osu_table.c tools/report/osu_table.h tools/report/page.c tools/report/page.h \
-    tools/report/page_bench.c tools/report/page_bench.h tools/report/page_profile.c \
-    tools/report/page_profile.h tools/report/rank_list.c tools/report/rank_list.h \
-    tools/report/sections.c tools/report/sections.h tools/report/stall_text.c \
-    tools/report/stall_text.h tools/report/summary.c tools/report/summary.h tools/report/table.c \
-    tools/report/table.h tools/report/verdicts.c tools/report/verdicts.h tools/result/bench.c \
-    tools/result/bench.h tools/result/comparison.c tools/result/comparison.h tools/result/derive.c \
-    tools/result/derive.h tools/result/health.c tools/result/health.h tools/result/info.c \
-    tools/result/info.h tools/result/origin.c tools/result/origin.h tools/result/parse.c \
-    tools/result/parse.h tools/result/problem.h tools/result/profile.c tools/result/profile.h \
-    tools/result/read.c tools/result/read.h tools/result/record.c tools/result/record.h \
-    tools/result/result.c tools/result/result.h tools/result/scan.c tools/result/scan.h \
-    tools/result/tuning.c tools/result/tuning.h tools/result/write.c tools/result/write.h \
-    tools/site/names.c tools/site/names.h tools/site/resolve.h
+    tools/report/osu_table.c tools/report/osu_table.h tools/report/rank_list.c \
+    tools/report/rank_list.h tools/report/sections.c tools/report/sections.h \
+    tools/report/stall_text.c tools/report/stall_text.h tools/report/summary.c \
+    tools/report/summary.h tools/report/table.c tools/report/table.h tools/report/verdicts.c \
+    tools/report/verdicts.h tools/result/bench.c tools/result/bench.h tools/result/comparison.c \
+    tools/result/comparison.h tools/result/derive.c tools/result/derive.h tools/result/health.c \
+    tools/result/health.h tools/result/info.c tools/result/info.h tools/result/origin.c \
+    tools/result/origin.h tools/result/parse.c tools/result/parse.h tools/result/problem.h \
+    tools/result/profile.c tools/result/profile.h tools/result/read.c tools/result/read.h \
+    tools/result/record.c tools/result/record.h tools/result/result.c tools/result/result.h \
+    tools/result/scan.c tools/result/scan.h tools/result/tuning.c tools/result/tuning.h \
+    tools/result/write.c tools/result/write.h tools/site/names.c tools/site/names.h \
+    tools/site/resolve.h
 nodist_libtools_la_SOURCES = page_text.h
 if ELF
 libtools_la_SOURCES += tools/command/preload_elf.c
@@ -73,8 +74,8 @@ if OS_DARWIN
 libtools_la_LIBADD += -liconv
 endif
 
-page_files = $(srcdir)/tools/report/embed.awk $(srcdir)/tools/report/page.css \
-    $(srcdir)/tools/report/page.html
+page_files = $(srcdir)/tools/page/embed.awk $(srcdir)/tools/page/page.css \
+    $(srcdir)/tools/page/page.html
 page_text.h: $(page_files)
 	$(AM_V_GEN)$(AWK) -f $(page_files) > $@.new && mv $@.new $@
 $(libtools_la_OBJECTS): page_text.h

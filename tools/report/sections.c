@@ -5,9 +5,9 @@
 
 #include "opal/base/arithmetic.h"
 #include "tools/analysis/code.h"
+#include "tools/analysis/functions.h"
 #include "tools/analysis/shares.h"
 #include "tools/report/ends.h"
-#include "tools/report/functions.h"
 
 static const struct {
     const char *name;
@@ -201,9 +201,11 @@ void section_write(FILE *stream, const struct profile *profile, enum section sec
     case SECTION_CODE:
         write_code(stream, profile, most, format);
         break;
-    case SECTION_FUNCTIONS:
-        write_and_free(stream, section, functions_table(profile), most, format);
+    case SECTION_FUNCTIONS: {
+        const function_row_list functions = functions_of(profile);
+        write_and_free(stream, section, TABLE_OF(function_row_record, functions), most, format);
         break;
+    }
     case SECTION_THREADS:
         write_threads(stream, profile, most, format);
         break;

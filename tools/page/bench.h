@@ -1,7 +1,7 @@
 /* Latency against size, on log axes: a chart for each collective, a curve for each file and rank
  * count. */
-#ifndef TOOLS_REPORT_PAGE_BENCH_H
-#define TOOLS_REPORT_PAGE_BENCH_H
+#ifndef TOOLS_PAGE_BENCH_H
+#define TOOLS_PAGE_BENCH_H
 
 #include <stdio.h>
 

@@ -1,6 +1,6 @@
 /* A profile as a page. Past 64 ranks, neighbours share a row or a cell. */
-#ifndef TOOLS_REPORT_PAGE_PROFILE_H
-#define TOOLS_REPORT_PAGE_PROFILE_H
+#ifndef TOOLS_PAGE_PROFILE_H
+#define TOOLS_PAGE_PROFILE_H
 
 #include <stdio.h>
 

@@ -1,10 +1,10 @@
-#include "tools/report/page_profile.h"
+#include "tools/page/profile.h"
 
 #include <stdlib.h>
 
 #include "tools/analysis/shares.h"
+#include "tools/page/page.h"
 #include "tools/report/headline.h"
-#include "tools/report/page.h"
 #include "tools/report/summary.h"
 
 enum {

@@ -1,11 +1,11 @@
-#include "tools/report/page_bench.h"
+#include "tools/page/bench.h"
 
 #include <stdlib.h>
 
 #include "opal/base/arithmetic.h"
 #include "tools/base/index.h"
+#include "tools/page/page.h"
 #include "tools/report/bench_table.h"
-#include "tools/report/page.h"
 
 enum {
     WIDTH = 350,

@@ -1,6 +1,6 @@
 /* The frame of a page that is complete in itself: no script, and nothing fetched. */
-#ifndef TOOLS_REPORT_PAGE_H
-#define TOOLS_REPORT_PAGE_H
+#ifndef TOOLS_PAGE_PAGE_H
+#define TOOLS_PAGE_PAGE_H
 
 #include <stdio.h>
 

@@ -1,4 +1,4 @@
-#include "tools/report/page.h"
+#include "tools/page/page.h"
 
 #include "opal/text/escape.h"
 #include "page_text.h"
