@@ -37,7 +37,7 @@ mpi_run_path() {
 
 # mpi RANKS COMMAND...: a hang ends as a failure.
 mpi() {
-    timeout -k 5 "${mpi_seconds:-120}" env $leaks_ignored $MPIEXEC -n "$@"
+    timeout -k 5 "${mpi_seconds:-120}" env $leaks_ignored ${mpi_prefix:-} $MPIEXEC -n "$@"
 }
 
 is_open_mpi() {

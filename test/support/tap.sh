@@ -8,6 +8,7 @@ programs=$top_builddir/test
 wtime=$libs/wtime
 test -x "$wtime" || wtime=$top_builddir/wtime
 by_rank="sh $top_srcdir/test/support/by_rank.sh"
+first="setsid -w sh $top_srcdir/test/support/first.sh"
 # Every test holds a shared lock on this file, so that one can ask to be alone.
 exec 8<./test/settings.sh
 ! command -v flock >/dev/null || flock -s 8
@@ -73,7 +74,7 @@ timed() {
 }
 
 # check_timed DESCRIPTION COMMAND...: a check of the last timed job. If it fails, the log says so, and
-# the job runs once more with no other test beside it. That run must pass.
+# the job runs once more with no other test beside it, and ahead of other programs. That run must pass.
 check_timed() {
     description=$1
     shift
@@ -82,7 +83,9 @@ check_timed() {
     else
         echo "# once more, alone: $description"
         head -n 3 check.log | cut -c 1-300 | sed 's/^/#   /'
+        ! have setsid || mpi_prefix=$first
         alone eval "$timed_job"
+        mpi_prefix=
     fi
     check "$description" "$@"
 }

@@ -22,12 +22,7 @@ names() {
 }
 
 # Whatever else runs on this machine would be noise on every test host.
-# Linux may share the cores out by session first, and then `nice` counts only within one.
-cat >first <<'END'
-test ! -w /proc/self/autogroup || echo -20 >/proc/self/autogroup
-exec nice -n -20 "$@"
-END
-health="setsid -w sh $scratch/first $wtime health --time 500ms"
+health="$first $wtime health --time 500ms"
 
 if ! is_open_mpi || ! have tc; then
     skip "test hosts" "they need tc, and Open MPI's TCP"
