@@ -19,18 +19,18 @@
 #define OPAL_REGION_SPREAD(X)                                                                      \
     X(ranks, NULL, "ranks", OPAL_COUNT)                                                            \
     X(rank_min_s, NULL, "min", OPAL_SECONDS)                                                       \
-    X(min_rank, NULL, "on", OPAL_COUNT)                                                            \
+    X(min_rank, NULL, "min on", OPAL_COUNT)                                                        \
     X(rank_mean_s, NULL, "mean", OPAL_SECONDS)                                                     \
     X(rank_max_s, NULL, "max", OPAL_SECONDS)                                                       \
-    X(max_rank, NULL, "on", OPAL_COUNT)                                                            \
+    X(max_rank, NULL, "max on", OPAL_COUNT)                                                        \
     X(imbalance, NULL, "imbalance", OPAL_SHARE)                                                    \
     X(mpi_share, NULL, "in MPI", OPAL_SHARE)                                                       \
     X(cpu_min_s, NULL, "CPU min", OPAL_SECONDS)                                                    \
-    X(cpu_min_rank, NULL, "on", OPAL_COUNT)                                                        \
-    X(cpu_mean_s, NULL, "mean", OPAL_SECONDS)                                                      \
-    X(cpu_max_s, NULL, "max", OPAL_SECONDS)                                                        \
-    X(cpu_max_rank, NULL, "on", OPAL_COUNT)                                                        \
-    X(cpu_imbalance, NULL, "imbalance", OPAL_SHARE)                                                \
+    X(cpu_min_rank, NULL, "CPU min on", OPAL_COUNT)                                                \
+    X(cpu_mean_s, NULL, "CPU mean", OPAL_SECONDS)                                                  \
+    X(cpu_max_s, NULL, "CPU max", OPAL_SECONDS)                                                    \
+    X(cpu_max_rank, NULL, "CPU max on", OPAL_COUNT)                                                \
+    X(cpu_imbalance, NULL, "CPU imbalance", OPAL_SHARE)                                            \
     X(self_mpi_s, NULL, NULL, OPAL_SECONDS)
 
 #define OPAL_REGION_MEMBER(member, heading_alone, heading, unit) double member;
