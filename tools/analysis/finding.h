@@ -46,7 +46,9 @@ struct finding {
     const char *call;      /* where most of the waiting is, or else most of the time; or null */
     const struct profile_place *place; /* null if only the call is known */
     const char *called_from;           /* null unless the place says too little */
-    bool is_nearly_all_there;
+    /* Only if caused_s is not 0, and just as the tables have them: */
+    double waited_s; /* all waiting for the blamed ranks, also while those are in MPI */
+    double there_s;  /* the part of it that is in `call`; unknown for a group of ranks */
     struct stall stall;
 };
 

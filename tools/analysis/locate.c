@@ -47,6 +47,12 @@ void locate_largest(const struct profile *profile, double (*amount)(const struct
             finding->call = call->name;
         }
     }
+    if (finding->caused_s > 0) {
+        finding->there_s = most_s;
+        LIST_EACH (rank, profile->ranks) {
+            finding->waited_s += rank->wait_s;
+        }
+    }
 }
 
 void locate_blame(const struct profile *profile, struct finding *finding)
@@ -60,5 +66,12 @@ void locate_blame(const struct profile *profile, struct finding *finding)
             finding->place = row->site >= 0 ? &profile->sites.items[(size_t)row->site].place : NULL;
         }
     }
-    finding->is_nearly_all_there = most_s >= 0.9 * finding->caused_s;
+    size_t blamed = 0;
+    LIST_EACH (rank, profile->ranks) {
+        if (finding_blames(finding, rank)) {
+            finding->waited_s += rank->caused_wait_s;
+            blamed++;
+        }
+    }
+    finding->there_s = blamed == 1 ? most_s : NAN;
 }

@@ -20,8 +20,12 @@ static void write_where(FILE *stream, const struct finding *finding)
     if (finding->call == NULL) {
         return;
     }
-    fprintf(stream, "%s in %.80s", finding->is_nearly_all_there ? "" : ", the largest part",
-            finding->call);
+    if (!(finding->there_s > 0)) {
+        fputs(", the largest part", stream);
+    } else if (strcmp(SECONDS(finding->there_s), SECONDS(finding->waited_s)) != 0) {
+        fprintf(stream, ", %s of that", SECONDS(finding->there_s));
+    }
+    fprintf(stream, " in %.80s", finding->call);
     if (finding->place != NULL) {
         char *where = lookup_where_text(finding->place, finding->called_from);
         fputs(where, stream);
@@ -47,18 +51,6 @@ static void write_early_end(FILE *stream, const struct profile_rank *rank)
         char *place = profile_place_text(rank->backtrace.items);
         fprintf(stream, ", in %.500s", place);
         free(place);
-    }
-}
-
-static void write_late_rank(FILE *stream, const struct finding *finding, size_t ranks)
-{
-    const double caused_s = finding->rank->caused_wait_s;
-    fprintf(stream, "rank %.0f kept the others waiting %s", finding->rank->rank,
-            opal_readable(caused_s, OPAL_SECONDS).text);
-    write_where(stream, finding);
-    if (ranks > 2) {
-        fprintf(stream, " (%s each)",
-                opal_readable(caused_s / (double)(ranks - 1), OPAL_SECONDS).text);
     }
 }
 
@@ -115,7 +107,7 @@ static const char *write_culprit(FILE *stream, const struct profile *profile,
         return "for them";
     case FINDING_CHANGING_RANK:
         fputs("the slow rank changes", stream);
-        return "for it";
+        return "for each other";
     default:
         fputs("the ranks take turns and hardly ever work at the same time", stream);
         return "for their turns";
@@ -162,7 +154,7 @@ static void write_imbalance(FILE *stream, const struct profile *profile,
     const double run_s = efficiency_of(profile).run_s;
     const char *awaited = write_culprit(stream, profile, finding);
     fprintf(stream, ", which costs %s of the run: ranks wait a sum of %s %s", SHARE(finding->cost),
-            SECONDS(finding->caused_s), awaited);
+            SECONDS(finding->waited_s), awaited);
     write_where(stream, finding);
     write_code(stream, profile, finding);
     fprintf(stream, ". %s would win %s of %s (%s)",
@@ -205,7 +197,9 @@ static void write_waiting(FILE *stream, const struct profile *profile,
         write_where(stream, finding);
         write_code(stream, profile, finding);
     } else if (finding->kind == FINDING_LATE_RANK) {
-        write_late_rank(stream, finding, profile->ranks.count);
+        fprintf(stream, "rank %.0f kept the others waiting %s", finding->rank->rank,
+                SECONDS(finding->waited_s));
+        write_where(stream, finding);
     } else if (finding->kind == FINDING_SHARED_WAITING) {
         fprintf(stream,
                 "no one rank is to blame, but ranks spent %s of their time waiting for each other",

@@ -15,7 +15,7 @@ check "  for whom the others did wait directly" holds p.json '.ranks[3] | .waite
 check "  the finding's figures are the tables'" holds p.json '
     (.finding | capture("costs (?<cost>[0-9.]+)% .* a sum of (?<sum>[0-9.]+) (?<unit>m?s) for it") |
         [(.cost | tonumber / 100), (.sum | tonumber) / (if .unit == "s" then 1 else 1000 end)]) as [$cost, $sum] |
-    ($sum / .ranks[0].caused_computing_s - 1 | fabs) < 0.01 and ($cost - $sum / ([.ranks[].wall_s] | add) | fabs) < 0.006 and
+    ($sum / .ranks[0].caused_wait_s - 1 | fabs) < 0.01 and ($cost - .ranks[0].caused_computing_s / ([.ranks[].wall_s] | add) | fabs) < 0.006 and
     ([.ranks[].wait_s] | add) as $all | all([.ranks[].caused_wait_s], [.calls[].wait_s], [.sites[].wait_s], [.blame[].wait_s],
         [.ranks[].waited_s[]?]; (add - $all | fabs) < 1e-6)'
 planted 4 halo
