@@ -154,7 +154,7 @@ EXTRA_DIST += test/mpi/bench/latency.c test/mpi/bench/favour.c test/mpi/bench/or
     test/mpi/wtime/tool.c test/mpi/wtime/two_copies.c test/mpi/wtime/whose_clock.F90 \
     test/mpi/wtime/whose_clock.c test/mpi/wtime/whose_clock.py test/mpi/wtime/witness.c \
     test/opal/python/module.py test/opal/python/ranks.py test/opal/region/guard.cpp \
-    test/tools/fuzz.c
+    test/tools/fuzz.c test/tools/pages.py
 
 benchmarks = test/perf/load test/perf/peak test/perf/usage
 test_perf_usage_LDADD = libwtime.la $(PAPI_LIBS)

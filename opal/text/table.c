@@ -72,23 +72,11 @@ static void write_padded(FILE *stream, const struct shown *shown, size_t width, 
     *pending += (on_left ? padding : 0) + 2;
 }
 
-static void write_html_cell(FILE *stream, const struct shown *shown, const char *tag, bool on_left)
-{
-    fprintf(stream, "<%s%s", tag, on_left ? " class=text" : "");
-    if (shown->indent > 0) {
-        fprintf(stream, " style=\"text-indent:%uch\"", (unsigned)shown->indent);
-    }
-    fputc('>', stream);
-    opal_write_text(stream, text_of(shown), OPAL_FORMAT_HTML);
-    fprintf(stream, "</%s>", tag);
-}
-
 /* Line 0 has the headings. */
 static void write_line(FILE *stream, const struct opal_table *table, size_t line,
-                       const size_t *widths, bool as_html)
+                       const size_t *widths)
 {
     size_t pending = 0;
-    fputs(as_html ? "<tr>" : "", stream);
     for (size_t column = 0; table->columns[column].key != NULL; column++) {
         if (widths[column] == 0) {
             continue;
@@ -96,25 +84,19 @@ static void write_line(FILE *stream, const struct opal_table *table, size_t line
         const struct shown shown = line > 0
                                        ? show(table, line - 1, column)
                                        : (struct shown){.text = table->columns[column].heading};
-        const bool on_left = table->columns[column].unit == OPAL_TEXT;
-        if (as_html) {
-            write_html_cell(stream, &shown, line > 0 ? "td" : "th", on_left);
-        } else {
-            write_padded(stream, &shown, widths[column], on_left, &pending);
-        }
+        write_padded(stream, &shown, widths[column], table->columns[column].unit == OPAL_TEXT,
+                     &pending);
     }
-    fputs(as_html ? "</tr>\n" : "\n", stream);
+    fputc('\n', stream);
 }
 
-static void write_for_people(FILE *stream, const struct opal_table *table, bool as_html)
+static void write_for_people(FILE *stream, const struct opal_table *table)
 {
     size_t widths[OPAL_TABLE_MAX_COLUMNS] = {0};
     find_widths(table, 0, table->rows, 0, widths);
-    fputs(as_html ? "<table>\n" : "", stream);
     for (size_t line = 0; line <= table->rows; line++) {
-        write_line(stream, table, line, widths, as_html);
+        write_line(stream, table, line, widths);
     }
-    fputs(as_html ? "</table>\n" : "", stream);
 }
 
 void opal_table_write_row(FILE *stream, const struct opal_table *table, size_t row,
@@ -123,9 +105,9 @@ void opal_table_write_row(FILE *stream, const struct opal_table *table, size_t r
     size_t widths[OPAL_TABLE_MAX_COLUMNS] = {0};
     find_widths(table, row, row + 1, USUAL_WIDTH, widths);
     if (with_headings) {
-        write_line(stream, table, 0, widths, false);
+        write_line(stream, table, 0, widths);
     }
-    write_line(stream, table, row + 1, widths, false);
+    write_line(stream, table, row + 1, widths);
 }
 
 static void write_csv(FILE *stream, const struct opal_table *table)
@@ -151,6 +133,6 @@ void opal_table_write(FILE *stream, const struct opal_table *table, enum opal_fo
     if (format == OPAL_FORMAT_CSV) {
         write_csv(stream, table);
     } else if (table->rows > 0) {
-        write_for_people(stream, table, format == OPAL_FORMAT_HTML);
+        write_for_people(stream, table);
     }
 }

@@ -1,4 +1,4 @@
-/* One table, written for a terminal, as CSV or as HTML. It holds no data: cells are asked for. */
+/* One table, written for a terminal or as CSV. It holds no data: cells are asked for. */
 #ifndef OPAL_TEXT_TABLE_H
 #define OPAL_TEXT_TABLE_H
 

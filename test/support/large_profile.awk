@@ -1,6 +1,6 @@
 # Writes the files that the ranks of a made-up job leave: awk -v ranks=4096 -f large_profile.awk
 # Each rank has 26 neighbours, 40 call sites, 8 costly callers, 12 regions, and as much history and code as its
-# job has room for. Rank 1234 is late.
+# job has room for. Rank 1234 is late; with -v from=0.6, the history has that only in the last 40% of the run.
 BEGIN {
     split("Allreduce Isend Irecv Waitall Bcast", calls, " ")
     late = 1234 % ranks
@@ -21,7 +21,7 @@ BEGIN {
         for (i = 0; i < 20; i++) printf "%s300,%d,%d,0,%.0f", (i > 0 ? "," : ""), 3 * wait + 30, 3 * wait, caused * 5e7 >file
         printf "],\"history_s\":%f,\"history\":[", 100 / details >file
         for (i = 0; i < details; i++)
-            printf "%s%s,%d", (i > 0 ? "," : ""), (i % 4 == 0 && wait ? "2,0," late : "0," (i + 1) % 40 "," i % 40), i % 12 >file
+            printf "%s%s,%d", (i > 0 ? "," : ""), ((from ? i >= from * details && i % 5 < 3 : i % 4 == 0) && wait ? "2,0," late : "0," (i + 1) % 40 "," i % 40), i % 12 >file
         printf "],\"stretches\":[" >file
         for (i = 0; i < 16; i++) printf "%s%d,%d,%d,%d", (i > 0 ? "," : ""), i, i + 1, i % 12, 4 + (i == 3 && !wait) * 23 >file
         printf "],\"code\":[-1,0,-1,0,%d,-1,1,-1,0,0,-1,2,-1,0,0", 64 + !wait * 23 >file

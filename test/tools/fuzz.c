@@ -8,6 +8,7 @@
 #include "tools/analysis/window.h"
 #include "tools/page/bench.h"
 #include "tools/page/profile.h"
+#include "tools/page/verdicts.h"
 #include "tools/report/bench_table.h"
 #include "tools/report/info_table.h"
 #include "tools/report/summary.h"
@@ -89,6 +90,7 @@ static void use_result(FILE *stream, const struct result *result)
         info_write_tables(stream, result, OPAL_FORMAT_TABLE);
     } else {
         verdict_write(stream, result, OPAL_FORMAT_TABLE);
+        page_verdict(stream, result);
     }
 }
 

@@ -91,7 +91,7 @@ jq '(.regions[1].name, .command[0], .sites[0].function, .ranks[0].host) = "=1,\"
     LC_ALL=C sed 's/BYTE/\xff/' >awkward.json
 check "users' text stays text: table" shows awkward.json '^  =1,"<img src=x>\\n\\xff '
 check "CSV" eval 'shows "awkward.json --format csv --section regions" "^\"'"'"'=1,\"\"<img src=x>$" "^.xff\",1,"'
-check "HTML" eval 'shows "awkward.json --format html" "=1,&quot;&lt;img src=x&gt;.n.xff" && ! grep "<img" out'
+check "HTML" eval 'shows "awkward.json --format html" "=1,&quot;&lt;img src=x&gt;.n.xff" "u003cimg src=x>" && ! grep "<img" out'
 
 awk -v ranks=600 -f "$top_srcdir/test/support/large_profile.awk"
 rm large.rank7.json large.rank8.json large.rank599.json

@@ -14,13 +14,17 @@
 /* Launches of one command differ by less than this factor, whatever the machine's state. */
 #define PLAIN_GAP 3.0
 
-typedef LIST_OF(const struct bench_row *) launch_list;
-
-/* One collective at one size and rank count: its row in each launch of each side. */
+/* One collective at one size and rank count: its time in each launch of each side. */
 struct measurement {
+    const struct bench_row *row; /* any of them */
     launch_list sides[2];
 };
 typedef LIST_OF(struct measurement) measurement_list;
+
+char *comparison_key_of(const struct bench_row *row)
+{
+    return memory_format("%.0f %.0f %s", row->bytes, row->ranks, row->collective);
+}
 
 /* In order of first appearance. */
 static measurement_list group_rows(const result_list sides[2])
@@ -30,11 +34,12 @@ static measurement_list group_rows(const result_list sides[2])
     for (int side = 0; side < 2; side++) {
         LIST_EACH (launch, sides[side]) {
             LIST_EACH (row, launch->bench.results) {
-                char *key = memory_format("%.0f %.0f %s", row->bytes, row->ranks, row->collective);
+                char *key = comparison_key_of(row);
                 const size_t id = index_add(&keys, key);
                 struct measurement *measurement =
                     id < measurements.count ? &measurements.items[id] : LIST_ADD(measurements);
-                *LIST_ADD(measurement->sides[side]) = row;
+                measurement->row = row;
+                *LIST_ADD(measurement->sides[side]) = launch_of(row);
                 free(key);
             }
         }
@@ -54,7 +59,7 @@ static struct opal_estimate estimate(const launch_list *rows, const launch_list 
                                      double assumed_spread)
 {
     if (rows->count == 1) {
-        const struct bench_row *row = rows->items[0];
+        const struct launch *row = rows->items;
         const double within = (log_of(row->ci_high_s) - log_of(row->ci_low_s)) / (2 * 1.96);
         return (struct opal_estimate){.mean = log_of(row->median_s),
                                       .variance = within * within + assumed_spread * assumed_spread,
@@ -62,8 +67,8 @@ static struct opal_estimate estimate(const launch_list *rows, const launch_list 
     }
     double *logs = memory_allocate(rows->count, sizeof *logs);
     for (size_t i = 0; i < rows->count; i++) {
-        logs[i] = log_of(rows->items[i]->median_s) -
-                  (base != NULL ? log_of(base->items[i]->median_s) : 0);
+        logs[i] =
+            log_of(rows->items[i].median_s) - (base != NULL ? log_of(base->items[i].median_s) : 0);
     }
     const struct opal_estimate result = opal_estimate_mean(logs, rows->count);
     free(logs);
@@ -89,8 +94,8 @@ static void narrow_to_ranges(struct comparison_row *row, const launch_list *a, c
     double most_s[] = {0, 0};
     for (int side = 0; side < 2; side++) {
         LIST_EACH (launch, *sides[side]) {
-            least_s[side] = fmin(least_s[side], (*launch)->median_s);
-            most_s[side] = fmax(most_s[side], (*launch)->median_s + tick_s);
+            least_s[side] = fmin(least_s[side], launch->median_s);
+            most_s[side] = fmax(most_s[side], launch->median_s + tick_s);
         }
     }
     const double low = least_s[1] / most_s[0];
@@ -102,8 +107,8 @@ static void narrow_to_ranges(struct comparison_row *row, const launch_list *a, c
     }
 }
 
-static struct comparison_row compare(const launch_list *a, const launch_list *b,
-                                     const struct comparison_rules *rules, size_t comparisons)
+struct comparison_row comparison_of(const launch_list *a, const launch_list *b,
+                                    const struct comparison_rules *rules, size_t comparisons)
 {
     const struct opal_estimate of_a = estimate(a, NULL, rules->assumed_spread);
     const struct opal_estimate of_b = estimate(b, NULL, rules->assumed_spread);
@@ -114,10 +119,7 @@ static struct comparison_row compare(const launch_list *a, const launch_list *b,
     const double t = opal_student_t(FALSE_ALARMS / (double)comparisons, change.degrees_of_freedom);
     const double tick = log1p(rules->tick_s / exp(fmin(of_a.mean, of_b.mean)));
     const double margin = t * sqrt(change.variance) + tick;
-    struct comparison_row row = {.collective = memory_copy_text(a->items[0]->collective),
-                                 .ranks = a->items[0]->ranks,
-                                 .bytes = a->items[0]->bytes,
-                                 .a_s = exp(of_a.mean),
+    struct comparison_row row = {.a_s = exp(of_a.mean),
                                  .b_s = exp(of_b.mean),
                                  .ratio = exp(change.mean),
                                  .ratio_low = exp(change.mean - margin),
@@ -149,12 +151,15 @@ struct comparison_gaps comparison_make(const result_list sides[2],
     }
     LIST_EACH (measurement, measurements) {
         if (is_matched(measurement)) {
-            *LIST_ADD(comparison->results) =
-                compare(&measurement->sides[0], &measurement->sides[1], rules, matched);
+            struct comparison_row *row = LIST_ADD(comparison->results);
+            *row = comparison_of(&measurement->sides[0], &measurement->sides[1], rules, matched);
+            row->collective = memory_copy_text(measurement->row->collective);
+            row->ranks = measurement->row->ranks;
+            row->bytes = measurement->row->bytes;
         } else if (measurement->sides[0].count == 0) {
             gaps.only_in[1]++;
         } else if (gaps.only_in[0]++ == 0) {
-            gaps.first_only_in_a = measurement->sides[0].items[0];
+            gaps.first_only_in_a = measurement->row;
         }
         free(measurement->sides[0].items);
         free(measurement->sides[1].items);

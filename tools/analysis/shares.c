@@ -19,15 +19,20 @@ struct shares shares_of_rank(const struct profile_rank *rank)
                        rank->wait_s / threads, rank->undecided_s / threads);
 }
 
+void shares_add(struct shares *sum, const struct shares *more)
+{
+    sum->wall_s += more->wall_s;
+    for (enum share share = 0; share < SHARES; share++) {
+        sum->parts_s[share] += more->parts_s[share];
+    }
+}
+
 struct shares shares_of(const struct profile *profile)
 {
     struct shares all = {0};
     LIST_EACH (rank, profile->ranks) {
         const struct shares own = shares_of_rank(rank);
-        all.wall_s += own.wall_s;
-        for (enum share share = 0; share < SHARES; share++) {
-            all.parts_s[share] += own.parts_s[share];
-        }
+        shares_add(&all, &own);
     }
     return all;
 }

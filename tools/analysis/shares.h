@@ -20,6 +20,7 @@ struct shares {
 
 struct shares shares_from(double wall_s, double mpi_s, double wait_s, double undecided_s);
 struct shares shares_of_rank(const struct profile_rank *rank);
+void shares_add(struct shares *sum, const struct shares *more);
 
 /* Summed over the ranks. */
 struct shares shares_of(const struct profile *profile);

@@ -212,8 +212,7 @@ static int run(int argc, char **argv)
                                           {"help", no_argument, NULL, 'h'},
                                           {NULL, 0, NULL, 0}};
     static const struct command_options options = {":o:h", words, take_option};
-    struct settings settings = {
-        .launches = 12, .rules = {.threshold = 0.02, .margin = INFINITY, .assumed_spread = 0.1}};
+    struct settings settings = {.launches = 12, .rules = COMPARISON_USUAL_RULES};
     int status = command_parse(argc, argv, &options, &settings);
     if (status == COMMAND_CONTINUE && !settings.has_format) {
         status = command_format_of(settings.output, "table, csv or json", &settings.format);

@@ -11,6 +11,7 @@
 #include "tools/page/bench.h"
 #include "tools/page/page.h"
 #include "tools/page/profile.h"
+#include "tools/page/verdicts.h"
 #include "tools/report/bench_table.h"
 #include "tools/report/info_table.h"
 #include "tools/report/summary.h"
@@ -55,7 +56,7 @@ static int take_option(int option, const char *value, void *data)
         settings->section = section_named(value);
         return command_accept(
             settings->section != SECTIONS, "--section",
-            "calls, sites, callers, functions, code, blame, ranks, threads, regions, "
+            "calls, sites, callers, functions, code, blame, hosts, ranks, threads, regions, "
             "phases, places or ends",
             value);
     }
@@ -68,69 +69,73 @@ static int take_option(int option, const char *value, void *data)
                          : take_time("--to", value, &settings->window.to_s);
 }
 
-static void write_profile(FILE *stream, const struct result *result,
-                          const struct settings *settings)
+static void write_one(FILE *stream, const struct result *result, const struct settings *settings)
 {
-    if (settings->section != SECTIONS || settings->format == OPAL_FORMAT_CSV) {
+    if (result->kind == RESULT_INFO) {
+        info_write_tables(stream, result, settings->format);
+    } else if (result->kind != RESULT_PROFILE) {
+        verdict_write(stream, result, settings->format);
+    } else if (settings->section != SECTIONS || settings->format == OPAL_FORMAT_CSV) {
         section_write(stream, &result->profile,
                       settings->section != SECTIONS ? settings->section : SECTION_CALLS,
                       SECTION_WHOLE, settings->format);
-    } else if (settings->format == OPAL_FORMAT_HTML) {
-        page_profile(stream, result);
     } else {
         summary_write(stream, result, SECTION_LONG);
     }
 }
 
-static void write_one(FILE *stream, const struct result *result, const struct settings *settings)
+static void write_page(FILE *page, const struct inputs *inputs, const struct settings *settings)
 {
-    if (result->kind == RESULT_PROFILE) {
-        write_profile(stream, result, settings);
-        return;
+    page_begin(page, inputs->others.count > 0 ? inputs->others.items : inputs->benches.items,
+               inputs->others.count + inputs->benches.count - 1);
+    LIST_EACH (result, inputs->others) {
+        const bool is_profile = result->kind == RESULT_PROFILE;
+        if (is_profile && settings->section == SECTIONS) {
+            page_profile(page, result);
+        } else if (is_profile || result->kind == RESULT_INFO) {
+            page_begin_article(page, or_empty(result->origin.file));
+            page_origin(page, &result->origin);
+            write_one(page, result, settings);
+            page_end_article(page);
+        } else {
+            page_verdict(page, result);
+        }
     }
-    if (settings->format == OPAL_FORMAT_HTML) {
-        page_origin(stream, &result->origin);
+    if (inputs->benches.count > 0) {
+        page_bench(page, &inputs->benches);
     }
-    if (result->kind == RESULT_INFO) {
-        info_write_tables(stream, result, settings->format);
-    } else {
-        verdict_write(stream, result, settings->format);
-    }
+    page_end(page);
 }
 
-static void write_report(FILE *stream, const struct inputs *inputs, const struct settings *settings)
+static void write_benches(FILE *stream, const result_list *benches, const struct settings *settings)
 {
-    const bool is_html = settings->format == OPAL_FORMAT_HTML;
-    const bool names_files = !is_html && inputs->others.count + inputs->benches.count > 1;
-    if (is_html) {
-        page_begin(stream);
+    bench_row_list rows = bench_rows_of(benches);
+    LIST_EACH (result, *benches) {
+        if (result->origin.label != NULL) {
+            char *line =
+                memory_format("Label of %s: %s", result->origin.file, result->origin.label);
+            table_write_line(stream, NULL, line, settings->format);
+            free(line);
+        }
     }
+    bench_write_table(stream, &rows, benches->count > 1, settings->format);
+    if (settings->shows_histograms) {
+        bench_write_histograms(stream, &rows);
+    }
+    record_free_list(&bench_row_record, &rows.any);
+}
+
+static void write_text(FILE *stream, const struct inputs *inputs, const struct settings *settings)
+{
+    const bool names_files = inputs->others.count + inputs->benches.count > 1;
     LIST_EACH (result, inputs->others) {
         opal_write_text(stream, names_files ? result->origin.file : "", OPAL_FORMAT_TABLE);
         fputs(names_files ? ":\n" : "", stream);
         write_one(stream, result, settings);
         fputs(names_files ? "\n" : "", stream);
     }
-    if (inputs->benches.count > 0 && is_html) {
-        page_bench(stream, &inputs->benches);
-    } else if (inputs->benches.count > 0) {
-        bench_row_list rows = bench_rows_of(&inputs->benches, false);
-        LIST_EACH (result, inputs->benches) {
-            if (settings->format == OPAL_FORMAT_TABLE && result->origin.label != NULL) {
-                char *line =
-                    memory_format("Label of %s: %s", result->origin.file, result->origin.label);
-                table_write_line(stream, NULL, line, settings->format);
-                free(line);
-            }
-        }
-        bench_write_table(stream, &rows, inputs->benches.count > 1, settings->format);
-        if (settings->shows_histograms) {
-            bench_write_histograms(stream, &rows);
-        }
-        record_free_list(&bench_row_record, &rows.any);
-    }
-    if (is_html) {
-        page_end(stream);
+    if (inputs->benches.count > 0) {
+        write_benches(stream, &inputs->benches, settings);
     }
 }
 
@@ -174,7 +179,11 @@ static int report(const struct inputs *inputs, const struct settings *settings)
     if (command_open(&output, settings->output) != COMMAND_OK) {
         return COMMAND_FAILED;
     }
-    write_report(output.stream, inputs, settings);
+    if (settings->format == OPAL_FORMAT_HTML) {
+        write_page(output.stream, inputs, settings);
+    } else {
+        write_text(output.stream, inputs, settings);
+    }
     return command_commit(&output);
 }
 
@@ -225,8 +234,8 @@ const struct command subcommand_report = {
     "\n"
     "  --format FORMAT  table, csv or html; by default, what FILE's name ends in\n"
     "  --section NAME   one table of a profile, in full: calls (CSV's default), sites,\n"
-    "                   callers, functions, code, blame, ranks, threads, regions,\n"
-    "                   phases, places or ends\n"
+    "                   callers, functions, code, blame, hosts, ranks, threads,\n"
+    "                   regions, phases, places or ends\n"
     "  --from TIME      only the part of a profile from so long into the run, as in 90s\n"
     "  --to TIME        and up to then\n"
     "  --region NAME    only the part inside that region, or path of regions: step/force\n"

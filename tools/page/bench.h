@@ -1,5 +1,4 @@
-/* Latency against size, on log axes: a chart for each collective, a curve for each file and rank
- * count. */
+/* The page of one or more bench results: who is the fastest, the curves and their ratios. */
 #ifndef TOOLS_PAGE_BENCH_H
 #define TOOLS_PAGE_BENCH_H
 

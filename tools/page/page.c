@@ -1,10 +1,21 @@
 #include "tools/page/page.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 #include "opal/text/escape.h"
 #include "page_text.h"
 
-void page_begin(FILE *page)
+void page_begin(FILE *page, const struct result *first, size_t others)
 {
+    const struct origin *origin = &first->origin;
+    fputs(page_head, page);
+    page_text(page, origin->label != NULL ? origin->label : origin->file);
+    if (others > 0) {
+        fprintf(page, " and %zu more", others);
+    }
+    fprintf(page, ": wtime %s ", result_types[first->kind].name);
+    page_text(page, origin->date);
     fputs(page_start, page);
 }
 
@@ -16,6 +27,37 @@ void page_end(FILE *page)
 void page_text(FILE *page, const char *text)
 {
     opal_write_text(page, or_empty(text), OPAL_FORMAT_HTML);
+}
+
+/* The first sentence is in larger type than the rest. */
+void page_begin_article(FILE *page, const char *finding)
+{
+    const char *rest = strstr(finding, ". ");
+    rest = rest != NULL ? rest + 1 : finding + strlen(finding);
+    char *first = memory_format("%.*s", (int)(rest - finding), finding);
+    fputs("<article>\n<h1>", page);
+    page_text(page, first);
+    fputs("<small>", page);
+    page_text(page, rest);
+    fputs("</small></h1>\n", page);
+    free(first);
+}
+
+void page_end_article(FILE *page)
+{
+    fputs("</article>\n", page);
+}
+
+void page_view(FILE *page, const char *name)
+{
+    fprintf(page, "<section data-view=%s></section>\n", name);
+}
+
+void page_data(FILE *page, const char *name, struct table table)
+{
+    table.name = name;
+    table.is_hidden = true;
+    table_write(page, table, OPAL_FORMAT_HTML);
 }
 
 void page_origin(FILE *page, const struct origin *origin)

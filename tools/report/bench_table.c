@@ -92,7 +92,7 @@ void bench_write_histograms(FILE *stream, const bench_row_list *rows)
     }
 }
 
-bench_row_list bench_rows_of(const result_list *results, bool with_labels)
+bench_row_list bench_rows_of(const result_list *results)
 {
     bench_row_list rows = {0};
     LIST_EACH (result, *results) {
@@ -101,9 +101,7 @@ bench_row_list bench_rows_of(const result_list *results, bool with_labels)
             struct bench_row *row = LIST_ADD(rows);
             record_copy(&bench_row_record, row, source);
             row->complete = result->bench.complete;
-            row->file = with_labels && origin->label != NULL
-                            ? memory_format("%s (%s)", or_empty(origin->file), origin->label)
-                            : memory_copy_text(or_empty(origin->file));
+            row->file = memory_copy_text(or_empty(origin->file));
         }
     }
     return rows;

@@ -21,7 +21,7 @@ void bench_write_table(FILE *stream, const bench_row_list *rows, bool names_file
 /* For a terminal. */
 void bench_write_histograms(FILE *stream, const bench_row_list *rows);
 
-/* The rows of several results, each with its result's file and label. Free them as records. */
-bench_row_list bench_rows_of(const result_list *results, bool with_labels);
+/* The rows of several results, each with its result's file. Free them as records. */
+bench_row_list bench_rows_of(const result_list *results);
 
 #endif

@@ -6,7 +6,7 @@ static void write_facts(FILE *stream, const char *title, const struct record *re
                         const void *item, enum opal_format format)
 {
     const struct table table = {.record = record, .items = item, .count = 1};
-    table_write_line(stream, "h3", title, format);
+    table_write_line(stream, "h2", title, format);
     if (format == OPAL_FORMAT_HTML) {
         table_write(stream, table, format);
     } else if (format == OPAL_FORMAT_TABLE) {

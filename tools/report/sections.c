@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <strings.h>
 
-#include "opal/base/arithmetic.h"
 #include "tools/analysis/code.h"
 #include "tools/analysis/functions.h"
+#include "tools/analysis/hosts.h"
 #include "tools/analysis/shares.h"
 #include "tools/report/ends.h"
 
@@ -30,6 +30,7 @@ static const struct {
                            {0, 12, SIZE_MAX}},
     [SECTION_CALLS] = {"calls", "Calls, summed over the ranks", {5, 100, SIZE_MAX}},
     [SECTION_SITES] = {"sites", "Call sites, summed over the ranks", {4, 20, SIZE_MAX}},
+    [SECTION_HOSTS] = {"hosts", "Hosts", {0, 16, SIZE_MAX}},
     [SECTION_RANKS] = {"ranks", "Ranks", {0, 32, SIZE_MAX}},
     [SECTION_REGIONS] = {"regions", "Regions", {0, 500, SIZE_MAX}},
     [SECTION_THREADS] = {"threads", "Threads that call MPI", {4, 32, SIZE_MAX}},
@@ -69,14 +70,9 @@ static const struct record thread_record = {sizeof(RECORD), thread_fields};
 static void write_rows(FILE *stream, enum section section, struct table table, size_t most,
                        enum opal_format format)
 {
-    char title[128];
-    snprintf(title, sizeof title, table.count > most ? "%s (%zu of %zu)" : "%s",
-             sections[section].title, most, table.count);
-    table.count = OPAL_MIN(table.count, most);
-    if (table.count > 0) {
-        fputs(format == OPAL_FORMAT_TABLE ? "\n" : "", stream);
-        table_write_line(stream, "h3", title, format);
-    }
+    table.name = sections[section].name;
+    table.title = sections[section].title;
+    table.shown = most < table.count ? most : 0;
     table_write(stream, table, format);
 }
 
@@ -87,12 +83,12 @@ static void write_and_free(FILE *stream, enum section section, struct table tabl
     table_free(table);
 }
 
-/* Rank by rank, a long report has something to add only if some of a group wait for other things.
- */
+/* In a terminal, the row for each rank adds to those of the places only if the ranks at one place
+ * wait for different things. */
 static void write_ends(FILE *stream, const struct profile *profile, size_t most,
                        enum opal_format format)
 {
-    if (most == SIZE_MAX || ends_differ_in_a_place(profile)) {
+    if (most == SIZE_MAX || format == OPAL_FORMAT_HTML || ends_differ_in_a_place(profile)) {
         write_and_free(stream, SECTION_ENDS, ends_by_rank(profile, most != SIZE_MAX), most, format);
     }
 }
@@ -170,6 +166,17 @@ static void write_ranks(FILE *stream, const struct profile *profile, size_t most
     free(borrowed.items);
 }
 
+static void write_hosts(FILE *stream, const struct profile *profile, size_t most,
+                        enum opal_format format)
+{
+    const host_row_list hosts = hosts_of(profile);
+    const struct table table = TABLE_OF(host_row_record, hosts);
+    if (hosts.count > 1 || most == SIZE_MAX) {
+        write_rows(stream, SECTION_HOSTS, table, most, format);
+    }
+    table_free(table);
+}
+
 bool section_applies(const struct profile *profile, enum section section)
 {
     return profile->scope == NULL || (section != SECTION_REGIONS && section != SECTION_PHASES &&
@@ -208,6 +215,9 @@ void section_write(FILE *stream, const struct profile *profile, enum section sec
     }
     case SECTION_THREADS:
         write_threads(stream, profile, most, format);
+        break;
+    case SECTION_HOSTS:
+        write_hosts(stream, profile, most, format);
         break;
     case SECTION_RANKS:
         write_ranks(stream, profile, most, format);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "tools/analysis/onset.h"
 #include "tools/analysis/shares.h"
 #include "tools/report/headline.h"
 #include "tools/report/table.h"
@@ -108,6 +109,25 @@ const char *summary_share_name(const struct profile *profile, enum share share)
     return share != SHARE_UNDECIDED ? names[share] : NULL;
 }
 
+static void write_onset(FILE *stream, const struct profile *profile, const struct finding *waiting,
+                        enum opal_format format)
+{
+    const struct onset onset = onset_of(profile, waiting);
+    if (onset.stands_out) {
+        char *line = memory_format("That waiting is worst from %s to %s, where it takes %s of the "
+                                   "ranks' time; elsewhere, %s.",
+                                   opal_readable(onset.from_s, OPAL_SECONDS).text,
+                                   opal_readable(onset.to_s, OPAL_SECONDS).text,
+                                   opal_readable(onset.share, OPAL_SHARE).text,
+                                   opal_readable(onset.share_elsewhere, OPAL_SHARE).text);
+        table_write_line(stream, "p", line, format);
+        free(line);
+    } else if (onset.is_known && format == OPAL_FORMAT_HTML) {
+        table_write_line(stream, "p",
+                         "That waiting is spread over the run; no one part stands out.", format);
+    }
+}
+
 void summary_write_efficiency(FILE *stream, const struct profile *profile, enum opal_format format)
 {
     const struct efficiency efficiency = efficiency_of(profile);
@@ -122,6 +142,7 @@ void summary_write_efficiency(FILE *stream, const struct profile *profile, enum 
         write_caveat(stream, true, "Until then", headline, format);
         free(headline);
     }
+    write_onset(stream, profile, &waiting, format);
     char *value = memory_format("%s, from load balance %s and communication efficiency %s",
                                 opal_readable(efficiency.parallel, OPAL_SHARE).text,
                                 opal_readable(efficiency.load_balance, OPAL_SHARE).text,

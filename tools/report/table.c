@@ -1,6 +1,7 @@
 #include "tools/report/table.h"
 
 #include "opal/text/table.h"
+#include "tools/report/table_data.h"
 
 struct view {
     struct table table;
@@ -64,7 +65,18 @@ void table_free(struct table table)
 void table_write(FILE *stream, struct table table, enum opal_format format)
 {
     struct view view;
-    const struct opal_table cells = open_view(&view, table, format);
+    struct opal_table cells = open_view(&view, table, format);
+    if (format == OPAL_FORMAT_HTML) {
+        table_data_write(stream, &table, &cells, view.indent != NULL ? view.indent->key : NULL);
+        return;
+    }
+    if (format == OPAL_FORMAT_TABLE && table.shown > 0 && table.shown < table.count) {
+        cells.rows = table.shown;
+    }
+    if (format == OPAL_FORMAT_TABLE && table.title != NULL && table.count > 0) {
+        fprintf(stream, cells.rows < table.count ? "\n%s (%zu of %zu)\n" : "\n%s\n", table.title,
+                cells.rows, table.count);
+    }
     opal_table_write(stream, &cells, format);
 }
 

@@ -10,6 +10,11 @@ struct table {
     const void *items;
     size_t count;
     size_t first_column; /* those before it are left out */
+    const char *title;   /* for people; may be null */
+    size_t shown;        /* how many rows people see, or see at first in a page; 0 for all */
+    /* Only in a page: */
+    const char *name; /* by which its script finds the rows */
+    bool is_hidden;   /* the rows are only for the script to draw from */
 };
 
 #define TABLE_OF(type, list)                                                                       \
@@ -18,6 +23,7 @@ struct table {
 /* For a table that owns its rows. */
 void table_free(struct table table);
 
+/* For HTML it writes the rows as data, from which the page's script makes the table. */
 void table_write(FILE *stream, struct table table, enum opal_format format);
 
 /* The last row for a terminal, in columns that do not depend on the rows to come. */

@@ -5,7 +5,7 @@
 #include "opal/text/escape.h"
 #include "tools/result/result.h"
 
-/* As JSON, or as a table in any other format. CSV has the main table alone. */
+/* As JSON, CSV or for a terminal. CSV has the main table alone. */
 void verdict_write(FILE *stream, const struct result *result, enum opal_format format);
 
 #endif

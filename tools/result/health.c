@@ -22,36 +22,39 @@ const struct record health_host_record = {sizeof(RECORD), host_fields};
 
 #define RECORD struct health_core
 static const struct field core_fields[] = {
-    {FIELD(rank, NUMBER)},
-    {FIELD(host, NUMBER)},
-    {FIELD(binding, TEXT)},
-    {FIELD(noise, NUMBER)},
-    {FIELD(interruptions_per_s, NUMBER)},
-    {FIELD(longest_s, NUMBER)},
-    {FIELD(work_s, NUMBER)},
+    {FIELD(rank, NUMBER), .heading = "rank", .unit = OPAL_COUNT},
+    {FIELD(host, NUMBER), .heading = "host"},
+    {FIELD(binding, TEXT), .heading = "CPUs"},
+    {FIELD(noise, NUMBER), .heading = "interrupted", .unit = OPAL_SHARE},
+    {FIELD(interruptions_per_s, NUMBER), .heading = "times a second", .unit = OPAL_RATE},
+    {FIELD(longest_s, NUMBER), .heading = "longest", .unit = OPAL_SECONDS},
+    {FIELD(work_s, NUMBER), .heading = "work", .unit = OPAL_SECONDS},
     FIELDS_END,
 };
-static const struct record health_core_record = {sizeof(RECORD), core_fields};
+const struct record health_core_record = {sizeof(RECORD), core_fields};
 #undef RECORD
 
 #define RECORD struct health_link
 static const struct field link_fields[] = {
-    {FIELD(host, NUMBER)},
-    {FIELD(peer, NUMBER)},
-    {FIELD(latency_s, NUMBER)},
-    {FIELD(out_megabytes_per_s, NUMBER)},
-    {FIELD(back_megabytes_per_s, NUMBER)},
+    {FIELD(host, NUMBER), .heading = "host"},
+    {FIELD(peer, NUMBER), .heading = "peer"},
+    {FIELD(latency_s, NUMBER), .heading = "latency", .unit = OPAL_SECONDS},
+    {FIELD(out_megabytes_per_s, NUMBER), .heading = "out, MB/s", .unit = OPAL_RATE},
+    {FIELD(back_megabytes_per_s, NUMBER), .heading = "back, MB/s", .unit = OPAL_RATE},
     FIELDS_END,
 };
-static const struct record health_link_record = {sizeof(RECORD), link_fields};
+const struct record health_link_record = {sizeof(RECORD), link_fields};
 #undef RECORD
 
 #define RECORD struct health_suspect
 static const struct field suspect_fields[] = {
-    {FIELD(host, TEXT), .traits = FIELD_REQUIRED},   {FIELD(peer, TEXT)}, {FIELD(measure, TEXT)},
-    {FIELD(reason, TEXT), .traits = FIELD_REQUIRED}, FIELDS_END,
+    {FIELD(host, TEXT), .heading = "host", .traits = FIELD_REQUIRED},
+    {FIELD(peer, TEXT), .heading = "link to"},
+    {FIELD(measure, TEXT), .heading = "measure"},
+    {FIELD(reason, TEXT), .heading = "why", .traits = FIELD_REQUIRED},
+    FIELDS_END,
 };
-static const struct record health_suspect_record = {sizeof(RECORD), suspect_fields};
+const struct record health_suspect_record = {sizeof(RECORD), suspect_fields};
 #undef RECORD
 
 #define RECORD struct health

@@ -56,5 +56,8 @@ struct health {
 
 extern const struct record health_record;
 extern const struct record health_host_record;
+extern const struct record health_core_record;
+extern const struct record health_link_record;
+extern const struct record health_suspect_record;
 
 #endif
