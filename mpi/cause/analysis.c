@@ -17,7 +17,8 @@ static int by_thread_and_time(const void *left, const void *right)
     return 0;
 }
 
-/* Stays are searched by their deadlines, so a call between two polls of a loop takes the loop's. */
+/* Sorts the stays by thread and time. Binary search needs each thread's deadlines in order too, so
+ * a call made between two polls of a loop is given the polls' later deadline. */
 static void put_in_order(struct cause_log *log)
 {
     CAUSE_SORT(log->stays, by_thread_and_time);
@@ -43,7 +44,8 @@ static void prepare_rank(struct cause_work *work, const struct cause_rank *rank,
     work->threads += log->threads;
 }
 
-/* Brings all logs to one level. */
+/* Allocates the work space, and thins all logs to the highest level that any has, so that they have
+ * the same instants. False in all processes if one failed. */
 static bool prepare(struct cause_work *work)
 {
     uint64_t level = 0;

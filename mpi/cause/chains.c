@@ -32,7 +32,9 @@ static struct cause_waiter *awaited_by(const cause_waiter_list *waiters,
                : NULL;
 }
 
-/* A circle, which a send that needed no receiver can seem to close, is cut where it is entered. */
+/* Points each waiter on the chain from `first` at the thread at the chain's end. A chain can seem
+ * to be a cycle, when a send completed without waiting for its receiver. It then ends at the first
+ * waiter that is reached twice. */
 static void follow(const cause_waiter_list *waiters, struct cause_waiter *first)
 {
     struct cause_waiter *last = first;
@@ -78,7 +80,7 @@ struct charge {
 };
 typedef CAUSE_LIST_OF(struct charge) charge_list;
 
-/* A week of ten thousand ranks comes near the limit. */
+/* Saturates, since the waiting of ten thousand ranks for a week comes near INT64_MAX ns. */
 static void add_to(int64_t *sum_ns, const struct charge *charge)
 {
     *sum_ns = opal_add_saturating(*sum_ns, charge->wait_ns);
@@ -122,7 +124,7 @@ static charge_list list_charges(struct cause_work *work, const cause_waiter_list
 static bool is_in_mpi(const struct cause_log *log, uint32_t thread, size_t instant)
 {
     if (instant >= cause_log_instants(log)) {
-        return true; /* it has ended its records, in MPI_Finalize */
+        return true; /* the rank's log ends before this instant, so it was in MPI_Finalize */
     }
     const int64_t at_ns = log->marks.items[instant].at_ns;
     const struct cause_stay *stays = log->stays.items;

@@ -18,8 +18,9 @@ struct cause_waiter {
 };
 typedef CAUSE_LIST_OF(struct cause_waiter) cause_waiter_list;
 
-/* Takes the waiters of the held ranks, with `to` their instants' owners, and leaves nothing of use
- * in the list. Fills in what each rank caused, and whom it waited for in the end. */
+/* Takes the waiters of the ranks that this process holds, each with `to` set to the owner of its
+ * instant (cause_owner_of). Fills in the waiting that each rank caused, and the ranks at the ends
+ * of its own chains of waiting. The list's contents are overwritten. */
 void cause_follow_chains(struct cause_work *work, cause_waiter_list *waiters);
 
 void cause_add_share(struct cause_work *work, struct opal_map *shares, uint32_t site, int rank,

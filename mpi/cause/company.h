@@ -1,6 +1,6 @@
-/* Whether a rank works while the others do, or while they all wait. The first tells ranks that take
- * turns from a slow rank that changes; the second finds a serial phase. All counts are of instants.
- */
+/* Counts the instants at which a rank computes while the other ranks do too, and those at which it
+ * computes while they all wait. The first count distinguishes ranks that take turns from a job in
+ * which the slow rank keeps changing. The second reveals a serial phase. */
 #ifndef MPI_CAUSE_COMPANY_H
 #define MPI_CAUSE_COMPANY_H
 
@@ -9,9 +9,9 @@
 
 /* Starts zeroed. */
 struct cause_company {
-    size_t together;   /* outside MPI, while hardly anybody was waiting */
-    size_t alone;      /* the longest stretch in which everybody else was waiting */
-    size_t alone_from; /* its first instant */
+    size_t together;   /* outside MPI, while at most a quarter of all threads were waiting */
+    size_t alone;      /* the longest series outside MPI while all other threads were waiting */
+    size_t alone_from; /* the first instant of that series */
     size_t instants;
     size_t alone_lately;
 };

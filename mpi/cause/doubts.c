@@ -18,7 +18,7 @@ void cause_add_team(uint64_t sums[CAUSE_TEAM_SUMS], const struct cause_lane *lan
 struct total {
     int32_t to;
     uint32_t number;
-    uint64_t lane; /* as the receiver knows it */
+    uint64_t lane; /* the key that rank `to` has for the lane */
 };
 
 static struct cause_need *own_total(const struct cause_rank *rank, uint64_t lane)
@@ -30,7 +30,7 @@ static struct cause_need *own_total(const struct cause_rank *rank, uint64_t lane
                : NULL;
 }
 
-/* Leaves the facing lane's total as the scratch of each. */
+/* Sets the `scratch` of each of a rank's totals to the peer's total for the same lane, or to 0. */
 static void exchange_totals(struct cause_work *work)
 {
     CAUSE_LIST_OF(struct total) totals = {0};
@@ -55,7 +55,8 @@ static void exchange_totals(struct cause_work *work)
     cause_list_free(&totals.any);
 }
 
-/* Receives that never matched are no fault, as long as no call has completed one. */
+/* Whether both ends of the need's lane agree on its count. More receives than sends are allowed, as
+ * long as the need itself is not beyond the last send. */
 static bool is_in_step(const struct cause_rank *rank, const struct cause_need *need,
                        const uint64_t *team_sums)
 {
@@ -72,8 +73,9 @@ static bool is_in_step(const struct cause_rank *rank, const struct cause_need *n
     return cause_is_at_most(sent, received) && cause_is_at_most(need->number, sent);
 }
 
-/* A receive that completed beyond the sender's total shows that sends went unseen. That spoils the
- * lane's earlier numbers too. */
+/* If a receive completed whose number is above the sender's total, some sends were not counted. The
+ * lane's earlier numbers are then unreliable too, so its total is altered to make is_in_step fail
+ * for all of them. */
 static void spoil_lanes(const struct cause_rank *rank, const uint64_t *team_sums)
 {
     CAUSE_EACH (need, rank->log->needs) {
@@ -106,7 +108,7 @@ static void doubt_lanes_out_of_step(struct cause_work *work)
     }
 }
 
-/* A global time. */
+/* On the global clock. INT64_MIN for a rank that is missing. */
 static int64_t known_until_ns(const struct cause_rank *rank)
 {
     return rank != NULL ? cause_moment_of(rank->log, rank->known_until_ns).global_ns : INT64_MIN;

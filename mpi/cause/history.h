@@ -7,7 +7,8 @@
 /* Starts the rank's history as if it had never been in MPI. */
 void cause_begin_history(struct cause_work *work, struct cause_rank *rank);
 
-/* Null for a thread other than the first, and without memory. */
+/* The history's entry for an instant. Null for any thread but the first, or if there is no such
+ * entry, as when memory ran out. */
 struct cause_sight *cause_sight_of(const struct cause_rank *rank, uint32_t thread, size_t instant);
 
 /* Adds up the stretches, and thins the history. */

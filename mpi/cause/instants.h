@@ -1,9 +1,10 @@
-/* The instants at which all ranks are looked at. They are a fixed function of the global time, so
- * the ranks agree on them without a message.
+/* An instant is a time at which the state of every rank is sampled. Instants are a fixed function
+ * of the global time, so the ranks agree on them without a message.
  *
- * At each level, time is cut into equal periods with one instant in each, at a place that a hash
- * picks, so that no program can keep step with them. The next level has periods twice as long, and
- * keeps one of each two instants. */
+ * The level sets how far apart they are. At each level, time is cut into equal periods with one
+ * instant in each. A hash picks its place in the period, so that a periodic program is not always
+ * sampled at the same point. The next level has periods twice as long, and keeps one of each two
+ * instants. */
 #ifndef MPI_CAUSE_INSTANTS_H
 #define MPI_CAUSE_INSTANTS_H
 
@@ -12,7 +13,7 @@
 #include "opal/base/hash.h"
 
 enum {
-    CAUSE_FIRST_PERIOD_BITS = 16, /* of nanoseconds */
+    CAUSE_FIRST_PERIOD_BITS = 16, /* a period of level 0 is 2 to this power, in nanoseconds */
     CAUSE_MOST_INSTANTS = 8192,
     CAUSE_MOST_LEVELS = 32,
 };
@@ -37,7 +38,7 @@ static inline uint64_t cause_instant_below(int level, uint64_t index, int lower_
     return index;
 }
 
-/* From the start of the run. */
+/* The global time of an instant, counted from the start of the run. */
 static inline int64_t cause_instant_ns(int level, uint64_t index)
 {
     const uint64_t first = cause_instant_below(level, index, 0);

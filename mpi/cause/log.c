@@ -16,7 +16,8 @@ static void lose(struct cause_log *log)
     cause_log_free(log);
 }
 
-/* A correction of the clock may not put an instant before the one that it follows. */
+/* Appends the mark of the next instant. Its time is kept later than that of `last`, even if the
+ * clock has been corrected in between. */
 static void add_coming_mark(struct cause_log *log, struct cause_mark last)
 {
     struct cause_mark mark = last;
@@ -210,7 +211,7 @@ int cause_need_order(const void *left, const void *right)
     return 0;
 }
 
-/* Of each lane, only the last operation counts. They are kept in the order of their lanes. */
+/* Copies the needs to the log, sorted by lane. Only the last operation of each lane is kept. */
 static void add_needs(struct cause_log *log, cause_need_list *needs, struct cause_stay *stay)
 {
     CAUSE_SORT(*needs, cause_need_order);
@@ -228,7 +229,8 @@ static void add_needs(struct cause_log *log, cause_need_list *needs, struct caus
     }
 }
 
-/* The thread's last open stay before this index, unless a later one has closed it. */
+/* The thread's last open stay before this index. Null if there is none, or if a later stay that has
+ * needs or flags comes between. */
 static struct cause_stay *open_before(const struct cause_log *log, size_t index, uint32_t thread)
 {
     while (log->open_stays > 0 && index-- > 0) {

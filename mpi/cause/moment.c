@@ -2,9 +2,10 @@
 
 #include "opal/base/arithmetic.h"
 
-/* Each process interpolates its host's clock for itself, and the profiler's reads are unordered. */
+/* The error even between ranks that read the same clock: each process interpolates that clock for
+ * itself, and the profiler's reads are unordered. */
 #define BLUR_NS 200
-/* An error that does not fit is taken to be longer than any call. */
+/* Stands for an error too large for an int32_t. It is longer than any call. */
 #define ENDLESS_NS (INT64_C(1) << 56)
 /* How far an offset can bow away from a straight line over a span, divided by the span squared. It
  * follows from the limit on a clock's wander, 0.2 ppm a second. */

@@ -1,4 +1,5 @@
-/* Each post goes to the rank at the other end of its lane, which holds it against its own stays. */
+/* Each post is sent to the rank at the other end of its lane, which checks whether any of its own
+ * stays was waiting for that post. */
 #include "mpi/cause/peers.h"
 
 #include "opal/base/arithmetic.h"
@@ -6,9 +7,10 @@
 struct notice {
     int32_t to;
     uint32_t thread;
-    uint64_t lane; /* as the receiver knows it */
+    uint64_t lane; /* the key that rank `to` has for the lane */
     uint32_t number;
-    uint32_t first_instant; /* of those that it is the first post after */
+    /* This is the lane's first post after each instant from first_instant to last_instant. */
+    uint32_t first_instant;
     uint32_t last_instant;
     struct cause_moment at;
     struct cause_moment previous;
@@ -26,8 +28,9 @@ static struct notice notice_of(const struct cause_log *log, const struct cause_p
                            .previous = cause_moment_of(log, post->previous_ns)};
 }
 
-/* The post before this one was not recorded, since its rank made it before an instant. If this rank
- * took that instant a little earlier, it may have been waiting for it even so. */
+/* Allows for the post before the notice's. That post may not have been logged, since the peer made
+ * it before an instant. But clocks differ: if this rank's mark of the instant is a little earlier,
+ * the stay may still have been waiting for it. */
 static void take_previous(const struct cause_log *log, const struct cause_stay *stay,
                           const struct cause_need *need, struct cause_lateness *lateness,
                           const struct notice *notice, struct cause_estimate previous)
@@ -44,7 +47,8 @@ static void take_previous(const struct cause_log *log, const struct cause_stay *
     }
 }
 
-/* Declares `stay`, each of one thread's whose span, up to its deadline, meets these times. */
+/* Loops over one thread's stays that overlap from_ns to to_ns, taking each to last until its
+ * deadline. Declares `stay`. */
 #define EACH_STAY_MEETING(stay, log, of_thread, from_ns, to_ns)                                    \
     for (const struct cause_stay *stay =                                                           \
              (log)->stays.items + cause_first_stay(log, of_thread, from_ns);                       \

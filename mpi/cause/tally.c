@@ -9,7 +9,8 @@
 #include "opal/base/arithmetic.h"
 
 enum {
-    /* Where a wait is this many times the clocks' bound, the best estimate of its end is used. */
+    /* A wait longer than this many times the clocks' error bound is taken as real, so instants up
+     * to its estimated end count as waiting, even those within the bound of that end. */
     CLEAR_WAIT = 8,
 };
 
@@ -82,7 +83,8 @@ static void book(struct cause_work *work, struct cause_rank *rank, const struct 
     }
 }
 
-/* Also counts the waiting threads of each instant. */
+/* Classifies each instant of each stay, adds it to the rank's figures, and lists those that were
+ * waiting. Also counts the waiting threads of each instant in work->by_instant. */
 static void judge(struct cause_work *work, struct cause_rank *rank, cause_waiter_list *waiters)
 {
     const struct cause_log *log = rank->log;
@@ -114,7 +116,8 @@ static void judge(struct cause_work *work, struct cause_rank *rank, cause_waiter
     }
 }
 
-/* How the rank's work lies in time, beside the others' waiting. */
+/* Finds how long the rank computed at the same time as the others, and how long while they all
+ * waited (company.h). */
 static void survey(struct cause_work *work, struct cause_rank *rank)
 {
     const struct cause_log *log = rank->log;

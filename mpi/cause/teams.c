@@ -1,5 +1,6 @@
-/* For each instant, the members' first posts and the questions of those that were in a collective
- * meet at the instant's owner. It answers each question with the post that came last. */
+/* For each instant, two kinds of record are sent to the rank that owns it: each member's first post
+ * after the instant, and a question from each member that was then in a collective. The owner
+ * answers each question with the latest post that the collective may have waited for. */
 #include "mpi/cause/teams.h"
 
 #include "opal/base/arithmetic.h"
@@ -12,22 +13,24 @@ enum {
 /* A post, a question or an answer. */
 struct record {
     int32_t to;
-    int32_t rank; /* that posted, or asks; negative in an answer without a post */
+    int32_t rank; /* the rank that posted or that asks; negative in an answer without a post */
     uint32_t instant;
     uint32_t number;
     uint64_t lane;
     uint32_t thread;
-    uint32_t stay;  /* CAUSE_NONE in a post */
-    uint32_t lower; /* of a post: how far back the nearest with a lower number is; or CAUSE_NONE */
+    uint32_t stay; /* CAUSE_NONE in a post */
+    /* In a post: the distance back to the nearest post with a lower number, or CAUSE_NONE. */
+    uint32_t lower;
     bool has_previous;
-    struct cause_moment at; /* of a question, the stay's deadline */
-    struct cause_moment
-        previous; /* the latest post before the instant; of a question, the instant */
+    struct cause_moment at; /* the time of the post; in a question, the stay's deadline */
+    /* The time of the last post before the instant; in a question, that of the instant. */
+    struct cause_moment previous;
 };
 typedef CAUSE_LIST_OF(struct record) record_list;
 
-/* work->by_instant has these bits of each lane that somebody needs at the instant. That spares the
- * posts of teams that lie idle for most of the run. */
+/* work->by_instant holds a Bloom filter of the lanes that some stay needs at each instant, and
+ * these are a lane's bits in it. It saves sending the posts of teams that are idle for most of the
+ * run. */
 static uint64_t bits_of(uint64_t lane)
 {
     return UINT64_C(1) << (lane & 63) | UINT64_C(1) << (lane >> 6 & 63);
@@ -63,7 +66,8 @@ struct span {
     size_t end;
 };
 
-/* Each of these two counts its records, and adds them to the list unless that is null. */
+/* list_posts and list_questions return the number of records, and add the records to the list
+ * unless it is null. */
 
 static size_t list_posts(struct cause_work *work, const struct cause_log *log, struct span span,
                          record_list *records)
@@ -149,7 +153,8 @@ static int in_order(const void *left, const void *right)
 struct arrivals {
     struct record *posts;
     size_t count;
-    const struct record *last_before[2]; /* whose previous posts came last; null for none */
+    /* The two posts whose preceding posts came latest, latest first; may be null. */
+    const struct record *last_before[2];
 };
 
 static int64_t previous_by_ns(const struct record *post)
@@ -183,8 +188,9 @@ static const struct record *last_needed(const struct arrivals *arrivals, size_t 
     return post;
 }
 
-/* A post that seems to come after the call's end is taken if the clocks allow it, and it is nearer
- * to that end than the last one before. */
+/* Picks the post that the call waited for: normally the last needed one before the call's end. A
+ * post that seems to come after the end is picked instead if the clocks' error can explain that,
+ * and it is nearer to the end. */
 static const struct record *choose_post(const struct arrivals *arrivals,
                                         const struct record *question)
 {
@@ -206,7 +212,8 @@ static const struct record *choose_post(const struct arrivals *arrivals,
     return before;
 }
 
-/* False if there is nothing to tell. */
+/* Overwrites a question with its answer, addressed to the rank that asked. False if there is
+ * nothing to tell. */
 static bool turn_into_answer(const struct arrivals *arrivals, struct record *question)
 {
     const struct record *post = choose_post(arrivals, question);
@@ -226,7 +233,7 @@ static bool turn_into_answer(const struct arrivals *arrivals, struct record *que
     return post != NULL || question->has_previous;
 }
 
-/* Leaves only the answers. */
+/* Answers the questions, and removes all other records from the list. */
 static void answer(record_list *records)
 {
     struct arrivals arrivals = {0};
@@ -259,8 +266,9 @@ static void take_answer(const struct cause_log *log, struct cause_lateness *late
         cause_note_post(lateness, stay, cause_own_time_of(log, record->at), record->rank,
                         record->thread);
     }
-    /* A member that posted just before it took the instant may have done so after this rank took
-     * it. Later instants of the stay have the bound of its first. */
+    /* Clocks differ, so a post that a member made just before its own mark of the instant may have
+     * come after this rank's mark. Only the stay's first instant is checked, and its bound serves
+     * for the later ones. */
     if (record->has_previous && record->instant == cause_log_mark_after(log, stay->start_ns)) {
         const struct cause_estimate previous = cause_own_time_of(log, record->previous);
         lateness->maybe_until_ns =

@@ -67,7 +67,8 @@ void cause_note_post(struct cause_lateness *lateness, const struct cause_stay *s
         return;
     }
     lateness->maybe_until_ns = OPAL_MAX(lateness->maybe_until_ns, at.ns + at.error_ns);
-    /* A post that seems to come after the call has ended is the less likely, the later it seems. */
+    /* A needed post can seem to follow the deadline only through clock error. Its time is mirrored
+     * about the deadline, so that the later it seems, the less likely it is to be chosen. */
     const int64_t until_ns = at.ns <= stay->deadline_ns ? at.ns : 2 * stay->deadline_ns - at.ns;
     if (until_ns > lateness->until_ns) {
         lateness->until_ns = until_ns;

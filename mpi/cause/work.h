@@ -10,12 +10,12 @@ enum {
     CAUSE_BATCH = 8192,
 };
 
-/* What is known of the partners of one stay, in the rank's own time. */
+/* How late the partners of one stay were, on the rank's own clock. */
 struct cause_lateness {
-    int64_t until_ns; /* the last late post; INT64_MIN if there is none */
+    int64_t until_ns; /* the time of the last late post; INT64_MIN if there is none */
     int64_t error_ns;
     int64_t maybe_until_ns; /* the latest that the clocks allow a partner to have posted */
-    int32_t rank;           /* that made that post */
+    int32_t rank;           /* that made the post at until_ns */
     uint32_t thread;
 };
 
@@ -24,11 +24,11 @@ struct cause_work {
     struct cause_lateness **lateness; /* for each held rank, by stay */
     size_t instants;                  /* of the longest log */
     uint64_t threads;                 /* of all ranks */
-    uint64_t *by_instant;             /* room for a value for each */
+    uint64_t *by_instant;             /* scratch space, with one value for each instant */
     bool has_failed;
 };
 
-/* Null if this process does not hold it. */
+/* Null if this process does not hold that rank's data. */
 struct cause_rank *cause_find_rank(const struct cause_work *work, int rank);
 
 static inline struct cause_lateness *cause_lateness_of(const struct cause_work *work,
@@ -57,7 +57,7 @@ void cause_reduce(const struct cause_work *work, uint64_t *values, size_t count,
                   enum cause_operation operation);
 uint64_t cause_greatest(const struct cause_work *work, uint64_t value);
 
-/* The rank that deals with an instant. */
+/* The instant's owner: the rank to which all ranks send their records about that instant. */
 int32_t cause_owner_of(const struct cause_work *work, size_t instant);
 
 /* The index of the thread's first stay whose deadline is at or after this time; or of a later
@@ -68,7 +68,8 @@ size_t cause_first_stay(const struct cause_log *log, uint32_t thread, int64_t ti
 const struct cause_need *cause_need_on(const struct cause_log *log, const struct cause_stay *stay,
                                        uint64_t lane);
 
-/* Takes note of a post that the stay's call could not end without, if it came in time to matter. */
+/* Updates `lateness` with a partner's post that the stay needed. Ignores a post that certainly came
+ * after the stay's deadline. */
 void cause_note_post(struct cause_lateness *lateness, const struct cause_stay *stay,
                      struct cause_estimate at, int32_t rank, uint32_t thread);
 
