@@ -1,12 +1,12 @@
-/* Taking a call's aim. It is inlined in the wrappers, so an event goes nowhere but as single
- * numbers. */
+/* Works out a call's aim (aim.h). This code is inlined in the wrappers, and passes on only single
+ * fields of the event, so that the compiler need not build the event in memory. */
 #ifndef MPI_PROFILE_AIMING_H
 #define MPI_PROFILE_AIMING_H
 
 #include "mpi/profile/lanes.h"
 #include "mpi/profile/process.h"
 
-/* The communicator is null to have it found, if that is safe before the call. */
+/* If `comm` is null it is looked up from the handle, provided that is safe before the MPI call. */
 void profile_aim_at_comm(struct profile_aim *aim, MPI_Comm handle, struct comm *comm);
 void profile_aim_at_object(struct profile_aim *aim, uint64_t kind, uint64_t handle);
 void profile_aim_at_any_peer(struct profile_aim *aim, int rank, int tag,
@@ -74,7 +74,8 @@ OPAL_INLINE void profile_take_aim(const struct event *event)
     }
 }
 
-/* After a call that has succeeded, whose communicator has thus turned out to be good. */
+/* Fills in an aim whose communicator was not known before the call. Use it only after the call has
+ * succeeded, which proves the handle valid. */
 OPAL_INLINE void profile_complete_aim(const struct event *event)
 {
     struct profile_aim *aim = profile_aim_of(event);

@@ -6,7 +6,7 @@
 
 struct writing {
     struct opal_writer *out;
-    int64_t room; /* for more rows; negative if some have been left out */
+    int64_t room; /* how many more rows may be written; negative if some have been left out */
 };
 
 /* A team may have been freed since an envelope was written. */
@@ -63,7 +63,8 @@ static void put_wild(struct writing *writing, const struct profile_envelope *env
     opal_put(writing->out, "}");
 }
 
-/* A call in progress has not counted its own operations yet. */
+/* `is_uncounted` is for a call in progress, which has not yet added its operation to the lane's
+ * count. */
 static void put_operation(struct writing *writing, const struct profile_envelope *envelope,
                           uint64_t lane, uint32_t number, bool is_uncounted)
 {
@@ -165,7 +166,8 @@ static void put_lane(void *context, const struct cause_lane *lane)
     }
 }
 
-/* The teams that have names come first: MPI_COMM_WORLD's is the oldest, and last in the list. */
+/* Named teams of all ranks are written first. Otherwise the limit on rows could cut off
+ * MPI_COMM_WORLD's, which is the oldest and so the last in the list. */
 static void put_teams(struct writing *writing)
 {
     opal_put_open(writing->out, "teams", "[");

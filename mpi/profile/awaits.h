@@ -6,8 +6,9 @@
 #include "mpi/profile/thread.h"
 #include "opal/text/writer.h"
 
-/* For that call of that thread, which may both be null, and for those of other threads. The lanes
- * to peers are many, and matter only if the rank stands still. */
+/* Writes the awaited operations of `call`, which `thread` is in, and those of the other threads'
+ * current calls. `thread` and `call` may both be null. `with_peers` adds the counts of the
+ * point-to-point lanes, which are many, and matter only if the rank is stalled. */
 void awaits_put(struct opal_writer *out, const struct profile_thread *thread,
                 const struct profile_path *call, bool with_peers);
 

@@ -15,8 +15,9 @@
 enum {
     TEXT_SIZE = 256,
     STACK_BYTES = 4096,
-    /* The call's number, its six arguments, and two registers. In a page fault, the number is -1
-     * and has no arguments. */
+    /* The words of /proc's `syscall` file: the system call's number, its six arguments, the stack
+     * pointer and the program counter. In a page fault, the number is -1 and there are no
+     * arguments. */
     MOST_WORDS = 9,
 };
 
@@ -34,7 +35,8 @@ static bool read_call(char text[TEXT_SIZE])
     return length > 0 && *text != 'r';
 }
 
-/* To wait for time, a lock, a signal or a child is to sleep. So is to poll no descriptor. */
+/* A system call counts as sleep if it waits for time, a lock, a signal or a child, or polls no
+ * descriptor. Any other counts as I/O. */
 static enum stack_kind state_in(const uint64_t *words)
 {
     switch (words[0]) {
@@ -67,8 +69,8 @@ static enum stack_kind state_in(const uint64_t *words)
     }
 }
 
-/* Through the kernel, because the stack may end, or be freed, at any byte. A read stops only
- * between pieces, so there is one for each page. */
+/* Copies through the kernel, because the stack may end, or be freed, at any point. process_vm_readv
+ * makes a partial copy only of whole iovecs, so each page has its own. */
 static size_t copy_stack(uintptr_t from, unsigned char *bytes)
 {
     const size_t first_size = STACK_BYTES - from % STACK_BYTES;
@@ -113,7 +115,8 @@ bool blocked_look(int64_t weight_ns)
                              .bytes = bytes,
                              .size = copy_stack(words[count - 2], bytes),
                              .origin = words[count - 2]};
-    /* If the thread has gone on meanwhile, the copy may be of another stack. */
+    /* If the thread has run in the meantime, the copy may not match the registers, so it is
+     * dropped. */
     walk.size = read_call(again) && strcmp(text, again) == 0 ? walk.size : 0;
     stacks_lock();
     stacks_add(state_in(words), walk, now_ns, region_id, weight_ns);

@@ -1,4 +1,4 @@
-/* Samples of the lead thread while it does not run, which another thread takes. */
+/* Stack samples of the lead thread while it is asleep or blocked. The watcher thread takes them. */
 #ifndef MPI_PROFILE_BLOCKED_H
 #define MPI_PROFILE_BLOCKED_H
 

@@ -1,4 +1,4 @@
-/* Frames in a rank's figures. All of it is safe in signal handlers. */
+/* Writes stack frames to a rank's JSON figures. Safe in signal handlers. */
 #ifndef MPI_PROFILE_FRAMES_H
 #define MPI_PROFILE_FRAMES_H
 
@@ -9,10 +9,10 @@
 void frames_put(struct opal_writer *out, const char *key, const struct opal_frame *frames,
                 int count);
 
-/* Two numbers in a list: the module's id, and the address. */
+/* Writes a frame as two numbers in a list: the module's id, and the address. */
 void frames_put_short(struct opal_writer *out, struct opal_frame frame);
 
-/* The modules that short frames have named. */
+/* Writes the modules that frames_put_short has referred to. */
 void frames_put_modules(struct opal_writer *out);
 
 #endif

@@ -12,8 +12,8 @@ static char **command;
 static char *prepared;
 static FILE *preparing;
 
-/* glibc hands constructors the program's arguments. They are copied before it can change them more.
- */
+/* glibc passes the program's arguments to constructors. They are copied because the program may
+ * change them later. */
 static __attribute__((constructor)) void copy_command(int argc, char **argv)
 {
     command = calloc((size_t)argc + 1, sizeof *command);

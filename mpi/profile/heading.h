@@ -4,10 +4,10 @@
 
 #include "opal/text/writer.h"
 
-/* Makes them ahead of time, because a signal handler cannot. */
+/* Formats the fields ahead of time, because a signal handler cannot. */
 void profile_prepare_heading(void);
 
-/* Opens the object, and leaves it open. */
+/* Opens the top-level JSON object and writes the fields. The caller closes the object. */
 void profile_put_heading(struct opal_writer *out, bool is_analysed);
 
 #endif

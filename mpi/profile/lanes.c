@@ -4,8 +4,10 @@
 #include <stdlib.h>
 
 enum {
-    /* A program that numbers its messages by their tags uses every lane in turn. Its partner can be
-     * waiting only for the first few posts after an instant, and the rest would fill the log. */
+    /* A program that numbers its messages by their tags uses every lane in turn, and would fill the
+     * log. Its partner can be waiting only for the first few posts after an instant. So once more
+     * than MANY_LANES lanes to a peer are in use, only POSTS_KEPT_OF_MANY posts are logged after
+     * each instant. */
     MANY_LANES = 32,
     POSTS_KEPT_OF_MANY = 8,
 };

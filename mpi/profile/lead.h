@@ -1,5 +1,6 @@
-/* The lead thread is the one that started MPI. It stands for the rank in what is told of the time
- * outside MPI: its functions are sampled, and its regions are those of the instants. */
+/* The lead thread is the one that started MPI. It represents the rank in reports of time outside
+ * MPI: its stacks are sampled, and the region recorded at each instant is the one that it was
+ * in. */
 #ifndef MPI_PROFILE_LEAD_H
 #define MPI_PROFILE_LEAD_H
 
@@ -19,16 +20,18 @@ struct lead {
 extern OPAL_HIDDEN struct lead profile_lead;
 extern OPAL_HIDDEN OPAL_THREAD_LOCAL bool lead_is_this_thread;
 
-/* Makes the calling thread the lead, for good. */
+/* Makes the calling thread the lead thread, permanently. */
 void lead_begin(void);
 
-/* Of a region that is open; negative for one that is not. */
+/* When an open region was entered; negative if the region is not open. */
 static inline int64_t lead_start_of(const struct opal_region *region)
 {
     return OPAL_LOAD(region->started_ns) - 1;
 }
 
-/* The id of the region that a past time fell in, or CAUSE_NONE, if none has ended since. */
+/* The id of the region that the lead thread was in at the past time at_ns, or CAUSE_NONE.
+ * `innermost` is its current region, entered at started_ns. The result is right only if no region
+ * has ended since at_ns. */
 uint32_t lead_region_at(const struct opal_region *innermost, int64_t started_ns, int64_t at_ns);
 
 #endif

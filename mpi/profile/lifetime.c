@@ -11,7 +11,8 @@ static bool is_running;
 static int64_t starved_ns;
 static int64_t starved_before_ns;
 
-/* The second number of the kernel's statistics; -1 if it keeps none. */
+/* The time spent waiting on a run queue, which is the second number in schedstat; -1 if the kernel
+ * keeps none. */
 static int64_t read_starved_ns(void)
 {
     const int saved_errno = errno;

@@ -1,4 +1,4 @@
-/* The rank's time while it is not paused. */
+/* The rank's wall and CPU time, leaving out the time in which profiling is paused. */
 #ifndef MPI_PROFILE_LIFETIME_H
 #define MPI_PROFILE_LIFETIME_H
 
@@ -6,11 +6,11 @@
 
 struct profile_lifetime {
     wtime_usage usage;
-    int64_t starved_ns; /* in which its main thread could have run, but had no core; negative if
-                           unknown */
+    /* Time in which the main thread was runnable but had no core; negative if unknown. */
+    int64_t starved_ns;
 };
 
-/* Not for two threads at once. */
+/* Two threads must not call these at once. */
 void profile_lifetime_start(void);
 void profile_lifetime_stop(void); /* harmless if it is stopped */
 

@@ -61,7 +61,8 @@ static int64_t count_peers(int64_t least_bytes)
     return count;
 }
 
-/* The bytes of the last peer that is among the `most` largest. A signal handler cannot sort. */
+/* The byte count of the peer that ranks number `most` by bytes; 0 if there are no more peers than
+ * that. It is found bit by bit, because a signal handler cannot sort. */
 static int64_t least_bytes_kept(int64_t most)
 {
     int64_t least = 0;
@@ -216,7 +217,8 @@ bool profile_put_part(struct opal_writer *out, struct profile_occasion occasion)
     if (log != NULL) {
         profile_snapshots_give_back();
     }
-    /* After all that names them, since the rank may be making new ones. */
+    /* Sites are written after everything that refers to them, since the running rank may be adding
+     * new ones. */
     part_put_sites(out);
     opal_put_open(out, "regions", "[");
     struct region_writing writing = {.out = out, .has_ids = region_ids_can_be_read()};

@@ -1,5 +1,6 @@
-/* This rank's figures as JSON: a profile of one rank. It is the one form in which they leave the
- * process, so all of it is safe in signal handlers. */
+/* This rank's figures as JSON: a profile of one rank, which is a "part" of the job's profile. The
+ * figures leave the process in no other form, even after a fatal signal, so all of this is safe in
+ * signal handlers. */
 #ifndef MPI_PROFILE_PART_H
 #define MPI_PROFILE_PART_H
 
@@ -7,11 +8,11 @@
 
 struct profile_occasion {
     const char *ended;  /* why the figures are taken */
-    bool tells_where;   /* they say what the rank is doing */
-    bool has_backtrace; /* of the calling thread */
+    bool tells_where;   /* include what the rank is doing now (whereabouts.h) */
+    bool has_backtrace; /* include a backtrace of the calling thread */
 };
 
-/* False if they could not be written. */
+/* False if the figures could not be written. */
 bool profile_put_part(struct opal_writer *out, struct profile_occasion occasion);
 
 #endif

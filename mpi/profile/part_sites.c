@@ -41,7 +41,7 @@ static void put_figures(struct opal_writer *out, const char *name,
     opal_put_seconds(out, "undecided_s", figures->undecided_ns);
 }
 
-/* The least name that is greater than `after`, with the sum of its sites; or null. */
+/* The call name that follows `after` in strcmp order, or null. Stores the sum of its sites. */
 static const char *next_call(const char *after, struct part_figures *sum)
 {
     const char *name = NULL;
@@ -130,7 +130,8 @@ static bool is_left_out(const struct profile_path *path)
     return analysed(path) != NULL && is_too_cheap(analysed(path));
 }
 
-/* The causes of the callers that are left out are their site's. */
+/* Writes the path's id and the ranks that caused its waiting, and closes the object. The causes of
+ * paths that are left out of the file are listed under their site. */
 static void put_id_and_causes(struct opal_writer *out, const struct profile_path *path)
 {
     opal_put_count(out, "id", path->id);
@@ -191,7 +192,8 @@ static void put_paths(struct opal_writer *out, const struct profile_site *site)
     }
 }
 
-/* A rank may hang in its first call from a site, or be paused there. */
+/* Besides sites with counted calls, an unfinished rank writes those of its current and last calls:
+ * it may hang in its first call from a site, or have made the call while paused. */
 static bool is_worth_telling(const struct profile_thread *thread, const struct profile_site *site)
 {
     const struct profile_path *inside = OPAL_LOAD(thread->inside);

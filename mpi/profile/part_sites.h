@@ -19,11 +19,12 @@ struct part_figures part_put_calls(struct opal_writer *out);
 
 void part_put_sites(struct opal_writer *out);
 
-/* Once the run has been analysed: the id as it is written, which for a caller that is left out is
- * its site's. */
+/* The id to write for a path: its own or, if the path is left out of the file, its site's. Only
+ * after the run has been analysed. */
 int64_t part_site_id(uint32_t id);
 
-/* Of a list of struct cause_share, those of one site: as pairs of rank and seconds. */
+/* Writes one site's entries from a list of struct cause_share that is sorted by site, as pairs of
+ * rank and seconds. */
 void part_put_shares(struct opal_writer *out, const char *key, const struct cause_list *list,
                      uint32_t site);
 

@@ -9,7 +9,8 @@
 #include "opal/site/unwind.h"
 
 enum {
-    /* A look takes under a thousandth of this. So many may be saved up. */
+    /* The budget is one stack walk in this time, of which a walk takes under a thousandth. Up to
+     * MOST_SAVED_LOOKS unused walks may be saved up. */
     LOOK_EVERY_NS = 500000,
     MOST_SAVED_LOOKS = 256,
     MOST_CALLERS = 8,
@@ -42,7 +43,8 @@ static bool prepare(struct profile_paths *paths)
     return paths->unwinder != NULL;
 }
 
-/* On a stack that the program has made for itself, none are found: its end is unknown. */
+/* Finds no callers on a stack that the program has allocated itself, since its bounds are
+ * unknown. */
 static int find_callers(struct profile_paths *paths, struct opal_frame site,
                         struct opal_frame *callers)
 {

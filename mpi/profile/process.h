@@ -1,4 +1,4 @@
-/* What all the profiler's collectors know of the process that they are in. */
+/* The state of the process that all the profiler's collectors share. */
 #ifndef MPI_PROFILE_PROCESS_H
 #define MPI_PROFILE_PROCESS_H
 
@@ -27,7 +27,7 @@ struct profile_process {
     struct job_text host;
     struct job_text binding;
     char part_path[PATH_MAX + 64];
-    char later_path[PATH_MAX + 64]; /* for what is saved after MPI_Pcontrol has taken the first */
+    char later_path[PATH_MAX + 64]; /* for figures saved after MPI_Pcontrol has written part_path */
     struct profile_settings settings;
     wtime_sync world; /* only if the ranks have joined */
 };

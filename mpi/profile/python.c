@@ -11,7 +11,7 @@
 
 enum {
     CALLERS = 4,
-    MOST_FUNCTIONS = 1 << 16, /* a script may compile new ones for ever */
+    MOST_FUNCTIONS = 1 << 16, /* a limit, since a script may go on compiling new functions */
     /* Calls that take this long can always afford to note their callers. */
     LONG_CALL_NS = 2000,
 };
@@ -60,7 +60,7 @@ static struct opal_map functions;
 /* Where one thread's script was when it last gave the interpreter's lock up. */
 struct note {
     struct opal_pooled pooled;
-    bool is_current; /* it has not taken the lock back since */
+    bool is_current; /* the thread has not taken the lock back since */
     bool has_callers;
     struct function *function;
     int depth;
@@ -70,7 +70,7 @@ struct note {
 static opal_pool notes;
 static OPAL_THREAD_LOCAL struct note *own_note;
 
-/* The caller gives the reference up. Null on failure. */
+/* Returns a new reference, or null on failure. */
 static object bytes_of(object code, const char *attribute)
 {
     object text = python.PyObject_GetAttrString(code, attribute);
@@ -152,7 +152,8 @@ static void read_frames(struct note *note)
     python.Py_DecRef(frame);
 }
 
-/* With the interpreter's lock. An exception that is on its way must stay as it is. */
+/* Records the script's position. The caller holds the interpreter's lock. Records no frames while a
+ * Python exception is pending, so as not to disturb it. */
 static void take_note(void)
 {
     own_note = own_note != NULL ? own_note : opal_pool_take(&notes, sizeof *own_note);
@@ -255,7 +256,7 @@ int python_frames(const void *caller, const struct opal_frame **frames)
 int python_callers(const struct profile_site *site, const struct opal_frame **callers)
 {
     const struct note *note = own_note;
-    /* A callback of the script's may have made calls of its own since. */
+    /* The note may be of another call, if a Python callback has called MPI in the meantime. */
     if (note == NULL || note->depth == 0 ||
         memcmp(note->frames, site->frames, sizeof *note->frames) != 0) {
         return 0;

@@ -15,7 +15,8 @@
 #include "mpi/profile/thread.h"
 
 enum {
-    /* Of the thread's time on a core. No round numbers, which a program could keep step with. */
+    /* Periods are in the thread's CPU time. They are not round numbers, so that they do not fall in
+     * step with a periodic program. */
     FIRST_PERIOD_NS = 3907211,
     STEADY_PERIOD_NS = 4 * FIRST_PERIOD_NS,
     LAST_PERIOD_NS = 8 * FIRST_PERIOD_NS,
@@ -40,7 +41,7 @@ static const struct sampler_ring no_ring;
 static struct perf_event_mmap_page *_Atomic page;
 static size_t page_size;
 static int error;
-static int event_file = -1; /* among the watcher's */
+static int event_file = -1; /* in the watcher's own descriptor table */
 static uint64_t period_ns;
 
 static struct sampler_ring *ring_of(struct perf_event_mmap_page *control)
@@ -51,7 +52,7 @@ static struct sampler_ring *ring_of(struct perf_event_mmap_page *control)
     return (struct sampler_ring *)&control->data_head;
 }
 
-/* The time of day is the one clock that a time namespace leaves as the kernel has it. */
+/* Samples are stamped with CLOCK_REALTIME, the one clock that a time namespace does not shift. */
 static int open_event(bool is_without_kernel)
 {
     struct perf_event_attr event = {.size = sizeof event,
@@ -76,7 +77,7 @@ void sampler_watch_ring(void)
     }
 }
 
-/* The mapping alone keeps the event alive. */
+/* The descriptor may be closed, since the mapping alone keeps the perf event alive. */
 void sampler_begin(bool may_keep_descriptor)
 {
     event_file = -1;
@@ -113,7 +114,7 @@ void sampler_keep_pace(int64_t age_of_run_ns)
     }
 }
 
-/* Only the lead thread may unmap what it looks at without a lock. */
+/* The lead thread reads the ring without a lock, so no other thread may unmap it. */
 void sampler_end(void)
 {
     if (lead_is_this_thread && page != NULL) {
@@ -175,7 +176,8 @@ static void take(const struct sample *sample, int64_t at_ns, uint32_t region)
     stacks_add(STACK_RUNNING, walk, at_ns, region, (int64_t)period_ns);
 }
 
-/* The head is read before the thread's call is: a sample of a later call is left for later. */
+/* The ring's head is read before the lead thread's current call. In the other order, a sample from
+ * a call that began in between would count as outside MPI. */
 static void drain(const struct opal_region *region, int64_t started_ns)
 {
     static struct sample sample;
@@ -203,7 +205,8 @@ static void drain(const struct opal_region *region, int64_t started_ns)
     atomic_store(&ring->tail, head);
 }
 
-/* Whoever has the lock is draining too. A handler of the program's must not jump away with it. */
+/* If the lock is taken, its holder is draining the ring already. Signals are blocked so that a
+ * handler of the program's cannot longjmp away while the lock is held. */
 OPAL_COLD void sampler_drain_leaving(const struct opal_region *region, int64_t started_ns)
 {
     const int saved_errno = errno;

@@ -12,25 +12,27 @@ struct sampler_ring {
     _Atomic uint64_t tail;
 };
 
-/* For the watcher, while the lead thread waits for it. Only with descriptors of its own can it keep
- * the one that it takes to slow the sampling down. */
+/* Starts sampling. Called by the watcher thread, while the lead thread waits for it.
+ * sampler_keep_pace needs the perf descriptor, which may stay open only if the watcher has a
+ * descriptor table of its own. */
 void sampler_begin(bool may_keep_descriptor);
 
-/* For the watcher too. An interrupt can cost 20 us in a virtual machine, so they grow rarer. */
+/* Called by the watcher. Lengthens the sampling period as the run goes on, because an interrupt can
+ * cost 20 us in a virtual machine. */
 void sampler_keep_pace(int64_t age_of_run_ns);
 
-/* Once the watcher has started, and once it has stopped. They do nothing in any thread but the
- * lead. */
+/* Call the first after the watcher has started, and the second after it has stopped. They have no
+ * effect in any thread but the lead. */
 void sampler_watch_ring(void);
 void sampler_end(void);
 
-/* In the child of a fork, which is not given the ring. */
+/* Call in the child of a fork, which does not inherit the ring's mapping. */
 void sampler_forget(void);
 
 /* Why there are no samples, and how to get them; or null. */
 const char *sampler_complaint(void);
 
-/* For any thread but the lead, one that stays empty. */
+/* The lead thread's ring. Any other thread gets a ring that stays empty. */
 const struct sampler_ring *sampler_own_ring(void);
 
 OPAL_INLINE bool sampler_has_news(const struct sampler_ring *ring)
@@ -38,8 +40,9 @@ OPAL_INLINE bool sampler_has_news(const struct sampler_ring *ring)
     return OPAL_UNLIKELY(OPAL_LOAD(ring->head) != OPAL_LOAD(ring->tail));
 }
 
-/* Hands the samples that were taken outside MPI to stacks.h. The lead thread must call one of these
- * before it leaves a call or a region, if there is news; any thread may call the first. */
+/* Empty the ring, and pass the samples that were taken outside MPI to stacks.h. If
+ * sampler_has_news, the lead thread must call one of these before it leaves a call or a region. Any
+ * thread may call sampler_drain. */
 void sampler_drain(void);
 void sampler_drain_leaving(const struct opal_region *region, int64_t started_ns);
 

@@ -36,7 +36,7 @@ static int64_t count_setting(const char *variable, int64_t usual, int64_t most)
     return count;
 }
 
-/* Absolute, because the program may change its folder. */
+/* Makes the path absolute, because the program may change its working folder. False if too long. */
 static bool place_file(char path[PATH_MAX], const char *name)
 {
     char space[PATH_MAX];
@@ -58,7 +58,8 @@ static void choose_path(char path[PATH_MAX], const char *pattern, const char *us
     }
 }
 
-/* The time and the process ID are enough for a new name, except in containers. */
+/* The time and the process ID make a unique name, except in containers. So the number is raised
+ * until no such file exists. */
 static void name_run(struct profile_settings *settings, char name[NAME_MAX + 1])
 {
     const time_t now = time(NULL);

@@ -7,7 +7,7 @@
 
 #include "mpi/job/limits.h"
 
-/* If the ranks have joined, rank 0's count for all. */
+/* If the ranks have joined, all use rank 0's settings. */
 struct profile_settings {
     char job[64]; /* names this run */
     char output[PATH_MAX];
@@ -19,7 +19,7 @@ struct profile_settings {
     bool starts_paused;
 };
 
-/* Says so if a value is bad or a file cannot be written, and puts a good one in its place. */
+/* If a value is bad or a file cannot be written, prints a warning and uses a default. */
 void profile_read_settings(struct profile_settings *settings, int ranks);
 
 #endif

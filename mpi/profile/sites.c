@@ -86,7 +86,7 @@ struct profile_site *profile_sites_find(struct profile_sites *sites, const char 
         key = opal_hash_bytes(frames, (size_t)kept * sizeof *frames);
     }
     struct profile_site *site = NULL;
-    /* Other code may have been at these addresses before. */
+    /* Skips sites of unloaded code that once had the same addresses. */
     while ((site = opal_map_find(&sites->by_place, (uintptr_t)name, key)) != NULL &&
            is_unloaded(site)) {
         key = opal_hash_mix(key, 1);

@@ -14,17 +14,17 @@ enum {
     PROFILE_RECENT_SITES = 512
 };
 
-/* A site, and the callers that led to it. */
+/* A path: a site, and the callers that led to it. */
 struct profile_path {
     struct profile_site *site;
-    uint32_t id; /* from 0, among those of all threads; a site's is that of its own path */
+    uint32_t id; /* from 0, unique across threads; a site's id is that of its `own` path */
     int depth;
     const struct opal_frame *callers; /* the nearest first */
-    _Atomic int64_t count;            /* of the calls that were seen to come this way */
+    _Atomic int64_t count;            /* of the calls that were found to have these callers */
     struct profile_path *next;        /* of the same site */
 };
 
-/* One call from one place, in one thread. */
+/* A site: one MPI function called from one place, in one thread. */
 struct profile_site {
     _Atomic int64_t count;
     _Atomic int64_t time_ns;
@@ -45,7 +45,7 @@ struct profile_site {
     struct opal_frame frames[];
 };
 
-/* Of an event that the profiler has taken up. */
+/* Only for an event that tool_enter has given a site. */
 OPAL_INLINE struct profile_site *profile_site_of(const struct event *event)
 {
     return (struct profile_site *)((char *)profile_aim_of(event) -
@@ -55,11 +55,12 @@ OPAL_INLINE struct profile_site *profile_site_of(const struct event *event)
 /* One thread's. Starts zeroed. */
 struct profile_sites {
     struct opal_map by_place;
-    struct profile_site *recent[PROFILE_RECENT_SITES]; /* by their callers' low bits */
+    /* A cache, indexed by the low bits of the return address. */
+    struct profile_site *recent[PROFILE_RECENT_SITES];
     struct profile_site *_Atomic first;
 };
 
-/* Null unless the site has been used lately, and sites are told apart by one frame. */
+/* Looks in the cache. Null unless the site has been used lately and the `depth` setting is 1. */
 OPAL_INLINE struct profile_site *profile_sites_recall(const struct profile_sites *sites,
                                                       const char *name, const void *caller)
 {
@@ -77,7 +78,7 @@ struct profile_site *profile_sites_find(struct profile_sites *sites, const char 
 struct profile_site *profile_sites_find_in_script(struct profile_sites *sites, const char *name,
                                                   const struct opal_frame *frames, int depth);
 
-/* Keeps the sites of unloaded objects from being recalled. Any thread may call it. */
+/* Stops profile_sites_recall from returning sites in unloaded objects. Any thread may call it. */
 void profile_sites_forget_unloaded(const struct profile_sites *sites);
 
 uint32_t profile_site_take_id(void);

@@ -12,7 +12,7 @@ enum {
 
 static atomic_flag lock = ATOMIC_FLAG_INIT;
 static struct cause_log snapshots = {.budget = BUDGET};
-/* The marks up to these times have their regions, and their sites. */
+/* Regions and sites have been filled in for the marks up to these times. */
 static int64_t regions_until_ns = INT64_MIN;
 static int64_t sites_until_ns = INT64_MIN;
 
@@ -22,7 +22,8 @@ static struct {
     int64_t origin_ns; /* of wtime_ns, on the system clock */
     int64_t began_ns;  /* the global time of the start of the run */
     int64_t step_ns;
-    int64_t settled_ns; /* marks up to this time lie between two knots, and will get no better */
+    /* Marks up to this time lie between two knots, so their offsets are final. */
+    int64_t settled_ns;
 } known;
 
 static int64_t own_time_of(void *unused, int64_t since_start_ns)
@@ -33,7 +34,8 @@ static int64_t own_time_of(void *unused, int64_t since_start_ns)
     return global_ns - sync_model_at(&known.model, rough_ns).offset_ns - known.origin_ns;
 }
 
-/* The model forgets its past, so each mark takes its offset while the knots around it are there. */
+/* Gives the marks up to until_ns their offsets. The model drops old knots, so this is done while
+ * the knots around a mark are still there. */
 static void place_marks(int64_t until_ns)
 {
     for (size_t i = cause_log_mark_after(&snapshots, known.settled_ns);
@@ -158,7 +160,8 @@ int64_t profile_snapshots_note_regions(const struct opal_region *innermost, int6
     return next_ns;
 }
 
-/* An instant that had come before the last call ended would have been noticed then. */
+/* Fills in the sites and regions of the marks since the thread's last logged call. Those instants
+ * all came after its previous call ended, or that call would have been logged. */
 static void note_surroundings(const struct profile_thread *thread, const struct cause_stay *stay)
 {
     const struct profile_path *last = OPAL_LOAD(thread->last);
@@ -200,7 +203,8 @@ OPAL_COLD void profile_snapshots_call(struct profile_thread *thread, struct prof
         stay.region = is_counted ? region_ids_give(thread->regions->current) : CAUSE_NONE;
         thread->has_open_stays |= ending == PROFILE_FOUND_NOTHING;
     }
-    /* Polls that are followed by something else may have been looking for anything. */
+    /* If the call after unsuccessful polls is not one that they could have been polling for, what
+     * they waited for is unknown. */
     cause_log_call(&snapshots, stay, &thread->needs,
                    ending == PROFILE_OTHER_ENDING ? CAUSE_UNKNOWN : 0);
     thread->next_instant_ns = cause_log_advance(&snapshots, end_ns);

@@ -1,4 +1,4 @@
-/* A lock for a few instructions. Taking it costs one exchange, and a signal handler may try it. */
+/* A spin lock for short sections. Taking it costs one exchange, and a signal handler may try it. */
 #ifndef MPI_PROFILE_SPIN_H
 #define MPI_PROFILE_SPIN_H
 

@@ -29,7 +29,8 @@ struct sample {
     uint32_t region;
 };
 
-/* None of it takes real memory until it is used. The first nodes are the states. */
+/* The arrays take no physical memory until used. The first STACK_STATES nodes are the roots, one
+ * for each state. */
 static atomic_flag lock = ATOMIC_FLAG_INIT;
 static struct opal_unwinder unwinder;
 static struct node nodes[MOST_NODES];
@@ -86,7 +87,7 @@ static uint16_t child_of(uint16_t parent, enum stack_kind kind, struct opal_fram
             return slots[slot];
         }
     }
-    /* The last of the room is for functions. */
+    /* The last quarter of the nodes is reserved for functions. */
     if (node_count >= (kind == STACK_FUNCTION ? MOST_NODES : MOST_NODES / 4 * 3)) {
         return parent;
     }
@@ -94,7 +95,8 @@ static uint16_t child_of(uint16_t parent, enum stack_kind kind, struct opal_fram
     return slots[slot] = (uint16_t)node_count++;
 }
 
-/* One sample for both, chosen by their weights. */
+/* Merges two samples: picks one with a chance in proportion to its weight, and gives it the weight
+ * of both. */
 static struct sample joined(struct sample one, struct sample other)
 {
     const int64_t weight_ns = one.weight_ns + other.weight_ns;

@@ -10,14 +10,17 @@
 void stacks_lock(void);
 void stacks_unlock(void);
 
-/* For the program's threads, which may hold the loader's lock while the watcher waits for it. */
+/* The program's threads must use this. They may hold the dynamic loader's lock, which the watcher
+ * may be waiting for while it holds this one. */
 bool stacks_try_lock(void);
 
-/* While it walks a stack, the watcher takes the loader's lock, which a child must not inherit. */
+/* Keep the watcher from walking a stack during a fork. A walk takes the dynamic loader's lock,
+ * which the child must not inherit locked. */
 void stacks_before_fork(void);
 void stacks_after_fork(void);
 
-/* With the lock: a sample that stands for so much time. The walk needs no unwinder. */
+/* Adds a sample that represents weight_ns of time. The caller holds the lock, and need not set the
+ * walk's `unwinder`. */
 void stacks_add(enum stack_kind state, struct opal_walk walk, int64_t at_ns, uint32_t region,
                 int64_t weight_ns);
 

@@ -10,7 +10,8 @@
 #include "mpi/profile/spin.h"
 
 enum {
-    /* Members that stand for a group. Asking for all would be quadratic in Open MPI. */
+    /* A group is identified by this many of its members. Translating all would take quadratic time
+     * in Open MPI. */
     SAMPLED_MEMBERS = 16,
 };
 
@@ -84,7 +85,8 @@ void profile_team_forget_comm(struct comm *comm)
     profile_team_free(comm->tool_state);
 }
 
-/* What all the members of a communicator can tell of it alike. */
+/* A hash of a communicator's members, on which they all agree, and this rank's weight for
+ * cause_add_team. */
 struct identity {
     uint64_t hash;
     int64_t weight;

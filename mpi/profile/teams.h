@@ -13,19 +13,22 @@
 typedef CAUSE_LIST_OF(struct cause_lane *) profile_lane_list;
 
 struct profile_team {
-    struct cause_lane *lane; /* own_lane, unless its making was not seen */
-    uint32_t salt;           /* shifts the classes of a communicator's tags */
+    /* own_lane; or, if the communicator's creation was not seen, the lane of
+     * profile_team_of_members. */
+    struct cause_lane *lane;
+    uint32_t salt; /* added to tags before they are folded into classes */
     struct cause_lane own_lane;
     int64_t weight; /* see cause_add_team */
-    /* For telling what a rank waits for: */
-    int members; /* 0 in the team that several communicators have in common */
+    /* For reporting what a rank waits for: */
+    int members; /* 0 in a team from profile_team_of_members */
     bool has_asked_name;
     char name[40];         /* may be empty */
-    const char *last_call; /* on own_lane */
+    const char *last_call; /* the name of the last call posted on own_lane */
 
     bool knows_neighbors;
-    profile_lane_list neighbors;        /* an item is null if that one has no lane */
-    struct opal_map partitioned_counts; /* of the requests made so far, by their plain lanes */
+    profile_lane_list neighbors; /* an item is null if that neighbour has no lane */
+    /* The number of partitioned requests made so far, by the key of their ordinary lane. */
+    struct opal_map partitioned_counts;
     struct profile_team *next;
     struct profile_team **link; /* the pointer to this one */
 };
@@ -44,10 +47,11 @@ OPAL_INLINE uint32_t profile_class_of(const struct profile_team *team, int tag)
  * any thread. It is taken before any of their memory is freed or moved. */
 extern OPAL_HIDDEN atomic_flag profile_freeing_lock;
 
-/* The first of those that have not been freed, for the holder of that lock. */
+/* The head of the list of live teams. The caller holds profile_freeing_lock. */
 const struct profile_team *profile_teams(void);
 
-/* How something came to be. */
+/* The origin of a team: a seed for its key, on which all members agree, and the time of
+ * creation. */
 struct profile_birth {
     uint64_t seed;
     int64_t at_ns;
@@ -60,9 +64,10 @@ static inline struct profile_birth profile_birth_in(const struct cause_lane *lan
 }
 
 struct profile_team *profile_team_make(struct profile_birth birth, int64_t weight);
-void profile_team_free(struct profile_team *team); /* which may be null; needs no lock */
+void profile_team_free(struct profile_team *team); /* accepts null; the caller needs no lock */
 
-/* A new communicator may not be usable yet, so its team is made by profile_team_of. */
+/* Remembers the origin of a new communicator. It may not be usable yet, as after MPI_Comm_idup, so
+ * profile_team_of makes its team on first use. */
 void profile_team_expect(MPI_Comm handle, struct profile_birth birth);
 struct profile_team *profile_team_meet(struct comm *comm);
 
@@ -73,20 +78,21 @@ OPAL_INLINE struct profile_team *profile_team_of(struct comm *comm)
 
 void profile_team_ask_name(struct profile_team *team, MPI_Comm handle);
 
-/* For comms_begin. */
+/* Frees the communicator's team. This is the callback for comms_begin. */
 void profile_team_forget_comm(struct comm *comm);
 
-/* The one team that all communicators of these members have in common. */
+/* The one team that all communicators with the same members share. It serves where no parent's lane
+ * can give a key, as when a communicator's creation was not seen. */
 struct profile_team *profile_team_of_members(struct comm *comm);
 
 /* Windows and files. Setting a team frees the one before, and null removes it. */
 struct profile_team *profile_team_of_object(struct argument_object object);
 void profile_team_set_object(struct argument_object object, struct profile_team *team);
 
-/* Those of a communicator with a topology: to send on and to receive on. */
+/* The lanes to and from this rank's neighbours in the communicator's topology. */
 const profile_lane_list *profile_team_neighbors(struct comm *comm);
 
-/* Of all the teams that there have been. */
+/* Stores the checksums (see cause_add_team) of all teams, including those that have been freed. */
 void profile_teams_add_up(uint64_t sums[CAUSE_TEAM_SUMS]);
 
 #endif

@@ -7,7 +7,7 @@
 
 double profile_timer_read(front_timer next);
 
-/* For Fortran's names. */
+/* Wrappers for the Fortran names of MPI_Wtime. */
 extern const struct front_wrapper profile_timer_wrappers[];
 
 int64_t profile_timer_calls(void);

@@ -17,12 +17,14 @@
 #include "mpi/profile/snapshots.h"
 
 enum {
-    /* It wakes at the instants of these levels: every 8 ms at first, and in the end every 134. So
-     * all ranks are disturbed at once, which costs the job no more than it costs one of them. */
+    /* The watcher wakes at the instants of these levels (mpi/cause/instants.h): every 8 ms at
+     * first, and every 134 ms in the end. So all ranks are disturbed at once, which delays the job
+     * no more than it delays one rank. */
     FIRST_LEVEL = 7,
     LAST_LEVEL = 11,
     WAKES_PER_LEVEL = 64,
-    /* To look at a thread that sleeps disturbs nothing, so that is done more often. */
+    /* Sampling a blocked thread does not disturb it. So once it is found blocked, the next
+     * FINER_WAKES wakes are this many levels more frequent. */
     FINER_LEVELS = 2,
     FINER_WAKES = 16,
     WRITING_TURNS = 32,
@@ -47,8 +49,8 @@ struct watch {
     int64_t write_at_ns; /* INT64_MAX unless figures have been taken */
     int64_t own_progress_ns;
     bool has_saved_stall;
-    int64_t own_told_call_ns; /* the start of the call that it was in then */
-    /* For telling polls from work: */
+    int64_t own_told_call_ns; /* the start of the call for which a stall was last saved */
+    /* For distinguishing polling from work: */
     int64_t own_quiet_since_ns;
     int64_t polled_ns;
 };
@@ -75,7 +77,8 @@ static int64_t age_of_run_ns(void)
     return OPAL_MAX((int64_t)wtime_ns() - profile_snapshots_own_time_of(0), 0);
 }
 
-/* The periods of the wakes follow each other without a gap, unless the watcher has been held up. */
+/* The age of the run at which to wake next. Successive wakes are in adjoining periods, unless the
+ * watcher has been held up. */
 static int64_t next_wake_ns(struct watch *watch)
 {
     const int64_t age_ns = age_of_run_ns();
@@ -105,8 +108,8 @@ static int64_t time_in_mpi_ns(void)
     return sum_ns;
 }
 
-/* Returns how long no call has been completed. Any time in MPI that is counted meanwhile is that of
- * polls. */
+/* Returns the time since the rank last completed a call other than an unsuccessful poll. Any MPI
+ * time added since then must come from such polls, which is how is_polling is set. */
 static int64_t follow_progress(struct watch *watch)
 {
     const int64_t now_ns = (int64_t)wtime_ns();
@@ -128,7 +131,9 @@ static int64_t follow_progress(struct watch *watch)
     return now_ns - progress_ns;
 }
 
-/* A rank that has worked for long may hang in its next call, without having completed any. */
+/* Whether there is a stall that has not been saved yet. A long computation counts as one, and if
+ * the rank then hangs in its next call, that is another, though no call was completed in
+ * between. */
 static bool has_new_stall(struct watch *watch, int64_t age_ns)
 {
     const int64_t stall_ns = schedule_stall_ns(profile.place.size, age_ns);
@@ -167,7 +172,8 @@ static void attend_to_saving(struct watch *watch, int64_t age_ns)
 static void *watch_over(void *unused)
 {
     (void)unused;
-    /* With descriptors of its own, it cannot take a number that the program is counting on. */
+    /* With a descriptor table of its own, the watcher cannot take a descriptor number that the
+     * program is counting on. */
     sampler_begin(syscall(CLOSE_RANGE, 0, ~0U, UNSHARE_DESCRIPTORS) == 0);
     sem_post(&is_ready);
     while (sem_wait(&may_begin) != 0) {
@@ -195,7 +201,8 @@ static int add_thread_variables(struct dl_phdr_info *object, size_t size, void *
     return 0;
 }
 
-/* A small stack spares a limit on address space, but must hold the program's thread variables. */
+/* The stack is small in case address space is limited, but must hold the program's thread-local
+ * variables. */
 static int create_thread(void)
 {
     pthread_attr_t small;

@@ -26,7 +26,8 @@ static void put_backtrace(struct opal_writer *out)
     frames_put(out, "frames", frames + own, count - own);
 }
 
-/* The call that has lasted longest in any thread; failing that, the last to have ended. */
+/* The thread whose current call has lasted longest; if none is in a call, the one that began a call
+ * last. */
 static const struct profile_thread *find_telling_thread(void)
 {
     const int64_t since_ns = profile_longest_call_since_ns();
@@ -41,7 +42,8 @@ static const struct profile_thread *find_telling_thread(void)
     return found;
 }
 
-/* Where threads may be in MPI at once, any that is not can still end the wait. */
+/* Where threads may be in MPI at once, a thread that is outside MPI might still make the call that
+ * ends the wait. */
 static bool are_all_threads_inside(void)
 {
     bool are_all = true;
