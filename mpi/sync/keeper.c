@@ -11,14 +11,17 @@ enum {
     LAST_WINDOW_BITS = 29,
     RUN_PER_ALLOWANCE = 1000,
     LARGEST_ALLOWANCE_NS = 2000000,
-    /* Kept back from spinning on the off chance, for when a neighbour has been heard. */
+    /* This much of the allowance is not spent on speculative spinning, but kept for when a
+     * neighbour has been heard from. */
     RESERVE_NS = 150000,
     SHORTEST_PATIENCE_NS = 30000,
-    /* In a window, a rank looks for notes after this many calls in a row, and then at intervals. */
+    /* In each window, a rank polls for messages after this many MPI calls in a row, and from then
+     * on at intervals. */
     EAGER_TRIES = 16,
-    /* The first of those spin briefly in any case: ranks often leave a call together. */
+    /* The first tries always spin briefly, because ranks often leave a call together. */
     BRIEF_TRIES = 2,
-    /* Beyond this, a look has lost its core to another process, which is none of our cost. */
+    /* A poll that takes longer than this has been preempted, and the excess is not charged to the
+     * allowance. */
     LONGEST_LOOK_NS = 10000,
     LONGEST_INTERVAL_NS = 16000000,
     FEWEST_ROUNDS = 4,
@@ -36,7 +39,7 @@ static int64_t age_at(const struct sync_keeper *keeper, int64_t now_ns)
         now_ns + sync_model_at(&keeper->sync->model, now_ns).offset_ns - keeper->began_ns, 0);
 }
 
-/* A window is known by the age at which it ends. */
+/* A window is identified by the age of the run at which it ends. */
 static int64_t window_of(int64_t age_ns)
 {
     const int bits = 64 - __builtin_clzll((uint64_t)age_ns | ((1U << FIRST_WINDOW_BITS) - 1));
@@ -57,7 +60,7 @@ void sync_keeper_begin(struct sync_keeper *keeper, wtime_sync *sync,
     keeper->on_change = on_change;
     keeper->began_ns = greatest[0];
     keeper->window = window_of(0);
-    /* The width of a bound is a round trip. */
+    /* The width of a knot's interval is about one round trip. */
     keeper->least_patience_ns =
         OPAL_MIN(OPAL_MAX(4 * greatest[1], SHORTEST_PATIENCE_NS), LARGEST_ALLOWANCE_NS / 8);
     keeper->patience_ns = 2 * keeper->least_patience_ns;
@@ -126,7 +129,8 @@ static void announce(struct sync_keeper *keeper)
     keeper->on_change(keeper->sync);
 }
 
-/* No rank may step back far. So if rank 0's clock has lost time, it is asked to make that up. */
+/* No rank's global time may step back far. So if rank 0's clock has lost time, the request for a
+ * shift is passed up the tree, and rank 0 adds it to the global time. */
 static void want_shift(struct sync_keeper *keeper, int64_t shift_ns, int64_t now_ns)
 {
     if (shift_ns <= OPAL_MAX(keeper->shift_ns, keeper->wanted_shift_ns)) {
@@ -172,7 +176,8 @@ static void take_news(struct sync_keeper *keeper, int64_t now_ns)
     }
 }
 
-/* A round that was read late still bounds the offset, and is used if that says anything new. */
+/* Turns the burst's rounds into a knot. A burst of too few rounds, as when an answer was read late,
+ * still bounds the offset. It is used if it at least halves the model's interval. */
 static void end_burst(struct sync_keeper *keeper)
 {
     const struct sync_knot knot =
@@ -223,9 +228,9 @@ static void take_note(struct sync_keeper *keeper, struct sync_link *link,
     }
 }
 
-/* Takes the notes that have come, and waits for more until the deadline, which a neighbour's reply
- * puts off. Returns the deadline. A knock is left even if there is no time to wait for its answer.
- */
+/* Handles the messages that have arrived, and spins for more until the deadline, which a
+ * neighbour's knock or answer extends. Returns the final deadline. A window's first try sends a
+ * knock even if there is no time to wait for the answer. */
 static int64_t spin(struct sync_keeper *keeper, int64_t now_ns, int64_t deadline_ns)
 {
     const int64_t last_ns = now_ns + keeper->allowance_ns + LONGEST_BURST_NS;
@@ -256,7 +261,8 @@ static int64_t spin(struct sync_keeper *keeper, int64_t now_ns, int64_t deadline
     }
 }
 
-/* How long to spin on the off chance. After each miss it doubles, and is saved up for. */
+/* How long to spin in the hope of meeting a neighbour. The time doubles after each miss, and is 0
+ * until the allowance has grown enough to pay for it. */
 static int64_t take_patience(struct sync_keeper *keeper)
 {
     if (!is_open(keeper)) {
@@ -275,7 +281,8 @@ static int64_t take_patience(struct sync_keeper *keeper)
     return patience_ns;
 }
 
-/* Mere looks take at most a third of the allowance. */
+/* The time until the next attendance. It is long enough that polling alone uses at most a third of
+ * the allowance. */
 static int64_t interval_after(const struct sync_keeper *keeper, int64_t age_ns, int64_t cost_ns)
 {
     if (is_open(keeper) && keeper->tries < EAGER_TRIES && keeper->allowance_ns > 0) {
@@ -345,7 +352,7 @@ void sync_keeper_wait_for_all(struct sync_keeper *keeper, MPI_Comm comm)
                         MPI_SUCCESS) {
         sync_wait_doing(&request, MPI_STATUS_IGNORE, attend_if_due, keeper);
     }
-    /* The rank had nothing else to do. */
+    /* This time does not count as overhead, since the rank had nothing else to do. */
     OPAL_STORE(keeper->spent_ns, spent_ns);
 }
 

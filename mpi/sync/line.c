@@ -2,13 +2,13 @@
 
 #include <math.h>
 
-/* A reader's last look at the generation may be made slightly ahead of its counter read. */
+/* A reader's final load of the generation may execute slightly before its counter read. */
 #define REORDERING_S 100e-9
 
 OPAL_COLD void sync_lines_settle(const struct sync_lines *lines, uint64_t generation)
 {
     const struct sync_line *old = &lines->by_parity[(generation + 1) % 2];
-    /* To its users the clock is unchanged by this, hence the const. */
+    /* Settling does not change the clock as its users see it, so `lines` is const. */
     _Atomic double *floor_s = (_Atomic double *)&lines->by_parity[generation % 2].floor_s;
     const double shown_s = sync_line_at(old, wtime_now() + REORDERING_S);
     double unsettled = -(double)generation;

@@ -1,8 +1,10 @@
-/* The straight line from wtime_now to the global time, replaced while other threads read it.
+/* The linear function from wtime_now to the global time. It is replaced while other threads read
+ * it.
  *
- * A new line is held at the last time that the old one can have shown. That time is known only
- * once the old line is out of use, so it is settled just afterwards, by whoever needs it first:
- * nobody waits for the updating thread. */
+ * So that time never steps back, a new line has a floor: the latest time that the old line can have
+ * returned. That is known only once the old line is out of use. So the floor is "settled" just
+ * after the switch, by whichever thread needs it first, and no reader waits for the updating
+ * thread. */
 #ifndef MPI_SYNC_LINE_H
 #define MPI_SYNC_LINE_H
 

@@ -74,9 +74,10 @@ struct sync_knot sync_compose(struct sync_knot to_parent, const struct sync_mode
     return to_parent;
 }
 
-/* Each earlier knot confines the mean rate since then, and the rate now is within the wander of
- * that. The estimate comes from the knot that confines it best: far enough to average the noise
- * out, near enough to follow the wander. False if the knots agree on no rate. */
+/* Each earlier knot bounds the mean rate since then, and the present rate differs from that mean by
+ * at most the wander. The estimate comes from the knot with the tightest bounds: old enough to
+ * average out the noise, recent enough to follow the wander. False if no rate fits all the
+ * knots. */
 static bool fit_rate(struct sync_model *model)
 {
     const struct sync_knot *last = sync_model_last(model);
@@ -121,8 +122,8 @@ static void make_room(struct sync_model *model, int64_t now_ns)
     memmove(&knots[victim], &knots[victim + 1], (size_t)(model->count - victim) * sizeof *knots);
 }
 
-/* A burst on a busy host can know far less than the model did already. Both are true, so it only
- * narrows the model's interval. */
+/* On a busy host, a burst's interval can be far wider than the one that the model predicts. Both
+ * hold, so such a knot keeps the model's estimate, and gets the intersection of the intervals. */
 static struct sync_knot tempered(struct sync_knot knot, struct sync_knot expected)
 {
     if (knot.high_ns - knot.low_ns <= 4 * (expected.high_ns - expected.low_ns)) {

@@ -1,4 +1,5 @@
-/* What one clock knows of the global one. Plain arithmetic: no messages, no clock reads.
+/* A model of the offset from the local clock to the global one, made from measurements called
+ * knots. Plain arithmetic: no messages, no clock reads.
  *
  * Local times are readings of the system clock, so they carry no interpolation error. */
 #ifndef MPI_SYNC_MODEL_H
@@ -13,8 +14,8 @@ enum {
     SYNC_MOST_ROUNDS = 512,
 };
 
-/* At local_ns, the other clock less the local one is certainly from low_ns to high_ns, and most
- * likely offset_ns. */
+/* A knot: one measurement. At local_ns, the other clock minus the local one is certainly between
+ * low_ns and high_ns, and most likely offset_ns. */
 struct sync_knot {
     int64_t local_ns;
     int64_t low_ns;
@@ -32,7 +33,7 @@ struct sync_model {
     struct sync_knot knots[SYNC_MOST_KNOTS];
 };
 
-/* Enough of a model to go on from its last knot. */
+/* Enough of a model to extrapolate from its last knot. */
 struct sync_summary {
     int64_t is_reference;
     double rate;
@@ -41,21 +42,23 @@ struct sync_summary {
     struct sync_knot last;
 };
 
-/* The other clock read remote_ns at some time between the two local readings. */
+/* A round: one ping-pong. The other clock read remote_ns at some time between the two local
+ * readings. */
 struct sync_round {
     int64_t sent_ns;
     int64_t remote_ns;
     int64_t received_ns;
 };
 
-/* What a burst of rounds proves about the remote clock.  step_ns is the coarser of
- * the two clocks' steps. */
+/* The offset to the remote clock, from a burst (a quick series of rounds). step_ns is the coarser
+ * of the two clocks' resolutions. */
 struct sync_knot sync_burst_offset(const struct sync_round *rounds, int count, int64_t step_ns);
 
 /* From the offset to a parent's clock and the parent's model, the offset to the global clock. */
 struct sync_knot sync_compose(struct sync_knot to_parent, const struct sync_model *parent);
 
-/* A knot that the model rules out is marked as following a break, and the rate starts afresh. */
+/* A knot that contradicts the model is marked follows_break, and the rate is estimated afresh from
+ * there. */
 void sync_model_add(struct sync_model *model, struct sync_knot knot);
 
 /* The global clock has jumped ahead by this much at the last knot. */
@@ -67,7 +70,7 @@ struct sync_knot sync_model_at(const struct sync_model *model, int64_t local_ns)
 struct sync_summary sync_summarise(const struct sync_model *model);
 void sync_model_from_summary(struct sync_model *model, const struct sync_summary *summary);
 
-/* Takes a better estimate of the rate than the knots give, as far as they allow it. */
+/* Sets the rate from an outside estimate, clamped to the range that the knots allow. */
 void sync_model_suggest_rate(struct sync_model *model, double rate);
 
 static inline const struct sync_knot *sync_model_last(const struct sync_model *model)

@@ -1,4 +1,4 @@
-/* The public face of the global clock. */
+/* The public functions of the global clock. */
 #include "mpi/sync/public.h"
 
 #include <math.h>
@@ -7,7 +7,8 @@
 #include "mpi/sync/sync.h"
 #include "opal/base/arithmetic.h"
 
-/* Whether MPI has started is for sync_check_comm to say, because of sessions. */
+/* Checks only that MPI has not been finalised. A program with sessions need not call MPI_Init, so
+ * sync_check_comm checks for that. */
 bool sync_mpi_is_running(void)
 {
     int finalized = 0;

@@ -1,4 +1,5 @@
-/* The aligned start. */
+/* The aligned start: the ranks agree on a global time slightly in the future, and each waits for
+ * it. The slack is how far in the future it is. */
 #include <math.h>
 #include <sched.h>
 
@@ -6,11 +7,14 @@
 #include "mpi/sync/sync.h"
 
 #define FIRST_SLACK_S 20e-6
-/* A rank that sees the instant this long after it passed was interrupted while it waited. */
+/* A rank that first reads the clock this long after the agreed time was interrupted while it
+ * waited. */
 #define LATE_NS 100
-/* A rank that hears from the future by this much has lost time, and waiting would not help. */
+/* If another rank's earlier reading is this far ahead of this rank's clock, the clock has lost
+ * time, and waiting would not help. */
 #define JUMP_S 1e-3
-/* So long a wait means that ranks compete for cores, whether or not they are this clock's. */
+/* A wait this long means that ranks compete for cores, even if tree.crowded is false, so the
+ * waiting rank yields. */
 #define LONG_WAIT_NS 1000000
 
 /* Every rank does this with the same numbers. One stall only doubles the slack, however long it
@@ -27,7 +31,8 @@ static void adapt_slack(struct sync_pace *pace, double needed_s)
     }
 }
 
-/* Relaxed reads come twice as often as ordered ones, which halves the skew. */
+/* Spins until the deadline, and returns whether the rank was on time. Relaxed reads take half as
+ * long as ordered ones, which halves the skew. */
 static bool wait_until(int64_t deadline_ns, bool yields)
 {
     int64_t now_ns = (int64_t)wtime_ns_relaxed();

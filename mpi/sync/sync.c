@@ -86,7 +86,8 @@ static int teach_time(const wtime_sync *sync)
     return WTIME_SUCCESS;
 }
 
-/* If rank 0 was suspended, the others are ahead of it for good, and they may not step back. */
+/* If rank 0 was suspended, the other ranks' global time is permanently ahead of its own. They may
+ * not step back, so the global time is shifted forward to match them. */
 static int recover_from_jumps(wtime_sync *sync)
 {
     int64_t found[] = {sync_model_last(&sync->model)->follows_break, 0};

@@ -14,7 +14,7 @@
 
 struct sync_pace {
     double slack_s;
-    double needed_s; /* by this rank, last time */
+    double needed_s; /* the slack that this rank needed at the last start */
     int missed;
     bool saw_jump; /* since the last update */
 };
@@ -29,7 +29,7 @@ struct wtime_sync {
     int recoveries;
     struct sync_pace pace;
     struct sync_model model;
-    /* On a rank that learns from another clock, what its last refresh had to go on: */
+    /* The inputs of the last refresh, on a rank whose parent has another clock: */
     struct sync_knot to_parent;
     struct sync_summary parent;
 };
@@ -40,9 +40,9 @@ int sync_attach(wtime_sync *sync, MPI_Comm comm, int rounds);
 /* Collective. `rounds` ping-pongs on each edge of the tree, at most SYNC_MOST_ROUNDS. */
 int sync_refresh(wtime_sync *sync, int rounds);
 
-/* Makes `lines` follow the model. A correction backwards is waited out here, so that the caller
- * never meets a stopped clock. It is at most the drift limit's share of the time since the last
- * one. */
+/* Updates `lines` from the model. If that moves the global time back, this waits until it has
+ * caught up, so that the caller never sees a stopped clock. The wait is at most the drift limit
+ * times the time since the last update. */
 void sync_follow_model(wtime_sync *sync);
 
 /* Whether an update is worth its cost: often while the drift is unknown, later twice a second.

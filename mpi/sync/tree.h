@@ -17,7 +17,8 @@ struct sync_branch {
 };
 
 struct sync_tree {
-    struct sync_branch across; /* other clocks; empty unless this rank leads its own */
+    /* The tree of leaders; empty unless this rank is its clock's leader. */
+    struct sync_branch across;
     struct sync_branch within;
     int leader;
     int clocks;
