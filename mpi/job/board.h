@@ -1,10 +1,10 @@
-/* The board: a small folder, on a file system that the hosts share, in which they add up their
- * ranks.
+/* The board: a small folder, on a file system that the hosts share, in which they add up how many
+ * ranks run the tool.
  *
  * Each host posts one empty file, whose name has its count. The host of rank 0 is the judge. It
- * makes the file "open", and renames that to "yes" once the counts add up. A host that gives up
- * removes its count and then "open". Only one of those two steps can succeed, so all hosts reach
- * one verdict, whatever their timing. */
+ * makes the file "open", and renames that to "yes" once the counts add up to the job's size. A host
+ * that gives up removes its count and then "open". Either the renaming or the removal of "open" can
+ * succeed, but not both, so all hosts reach one verdict, whatever their timing. */
 #ifndef MPI_JOB_BOARD_H
 #define MPI_JOB_BOARD_H
 
@@ -31,7 +31,7 @@ bool board_says_yes(struct board *board);
 /* Withdraws this host's count. Returns the final verdict, which may have just become yes. */
 bool board_give_up(struct board *board);
 
-/* Removes what this host has left. After a yes, it must wait until all hosts have read that. */
+/* Removes this host's files. After a yes, call it only once all hosts have read the verdict. */
 void board_clear(struct board *board);
 
 #endif

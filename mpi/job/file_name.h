@@ -6,8 +6,8 @@
 #include <stdbool.h>
 #include <string.h>
 
-/* Replaces %j and its kin as sbatch does; docs/slurm.md lists them. Outside a batch system, a job
- * is named by the time and the process ID. False if the name does not fit. */
+/* Expands %j and the other patterns as sbatch does; docs/slurm.md lists them. Outside a batch
+ * system, a job is named by the time and the process ID. False if the name does not fit. */
 bool job_expand_name(const char *pattern, char name[PATH_MAX]);
 
 /* The length of a profile's name without its ".json". Its ranks' files start with that much of it.
@@ -20,7 +20,8 @@ static inline size_t job_stem_length(const char *name)
                                                                            : length;
 }
 
-/* Where a file goes that cannot go where it was wanted: in TMPDIR, or else /tmp. */
+/* A fallback path for a file that cannot be written where it was wanted: in TMPDIR, or else
+ * /tmp. */
 void job_spare_name(const char *name, char path[PATH_MAX]);
 
 #endif

@@ -1,4 +1,4 @@
-/* Fortran's integers and handles. The standard ABI has its own way with them. */
+/* Fortran's integers and handles. The standard ABI converts handles with _fromint, not _f2c. */
 #ifndef MPI_JOB_FORTRAN_H
 #define MPI_JOB_FORTRAN_H
 

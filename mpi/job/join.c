@@ -49,8 +49,9 @@ struct job_place job_place_alone(void)
     return place;
 }
 
-/* Open MPI's mpirun hands the user's variables to the ranks on its own host alone, so a promise
- * that came that way may not have reached the others. --all-ranks is in every rank's command. */
+/* Whether the user has promised that all ranks run the tool. Open MPI's mpirun passes the user's
+ * variables only to the ranks on its own host, so WTIME_ALL_RANKS=1 is not trusted there.
+ * --all-ranks, which sets "always", is in every rank's command. */
 static bool is_promised(void)
 {
     const char *promise = getenv("WTIME_ALL_RANKS");
@@ -95,7 +96,8 @@ static MPI_Comm make_comm(const struct job_place *place, bool is_by_session)
     int nothing = 0;
     const bool is_made = is_by_session ? session_make_comm(place->group, &comm)
                                        : sync_private_comm(MPI_COMM_WORLD, &comm) == WTIME_SUCCESS;
-    /* Not every way to make it waits for all ranks, and the boards must outlast the slowest. */
+    /* Making the communicator does not always wait for all ranks. The allreduce does, so that no
+     * board is removed before the slowest rank has read it. */
     return is_made && sync_allreduce(&nothing, 1, MPI_INT, MPI_MAX, comm, true) == WTIME_SUCCESS
                ? comm
                : MPI_COMM_NULL;

@@ -44,14 +44,15 @@ static uint64_t ask_hydra(void)
         if (ready >= 0 && got <= 0) {
             return 0;
         }
-        length += (size_t)got; /* after a signal, nothing */
+        length += (size_t)got; /* 0 if a signal interrupted the poll */
     }
     const char *name = strstr(answer, "kvsname=");
     return name != NULL ? opal_hash_bytes(name, strcspn(name, " \n")) : 0;
 }
 
-/* Only what the launcher itself hands to every rank may count. Under mpirun in a Slurm job, for
- * one, the ranks on the first host have other SLURM_ variables than the rest. */
+/* Only variables that the launcher itself gives to every rank may go into the key. For example,
+ * under mpirun in a Slurm job, the ranks on the first host have different SLURM_ variables from the
+ * rest. */
 uint64_t job_launch_key(void)
 {
     switch (launcher_kind()) {

@@ -23,15 +23,15 @@ int launcher_size(void);
 /* False also if the launcher does not say. */
 bool launcher_has_one_host(void);
 
-/* Whether this is the process that `wtime run` or `wtime profile` became, not one that it started.
- */
+/* Whether this is the process that `wtime run` or `wtime profile` exec'd, and not a child of it. */
 bool launcher_started_this_process(void);
 
 /* The folder in which that command was given, or else the working folder. Null if neither is known.
  * The result may be in `space`. */
 const char *launcher_folder(char space[PATH_MAX]);
 
-/* What to do about a launcher that started several ranks, each of which finds itself alone. */
+/* Advice for the user when the launcher started several ranks but each is alone in its
+ * MPI_COMM_WORLD. The caller appends the MPI's name. */
 const char *launcher_remedy(void);
 
 /* The value of the first of these environment variables that is set, or null. Null ends the list.

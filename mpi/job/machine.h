@@ -13,7 +13,7 @@ struct job_machine {
         char time_namespace[64];
     } clock;
     bool clock_is_known;
-    unsigned char cores[512]; /* a bit for each that this rank may run on */
+    unsigned char cores[512]; /* a bit for each core that this rank may run on */
     bool cores_are_known;     /* if not, every core of the host has its bit set */
 };
 

@@ -18,7 +18,7 @@
         }                                                                                          \
     } while (0)
 
-/* All return a wtime code. The ranks of a collective pass the same `yields`. */
+/* These return a wtime status code. All ranks of a collective must pass the same `yields`. */
 int sync_wait(MPI_Request *request);
 int sync_wait_idly(MPI_Request *request, MPI_Status *status); /* sleeps if it takes long */
 int sync_wait_doing(MPI_Request *request, MPI_Status *status, void (*chore)(void *context),
@@ -29,15 +29,16 @@ int sync_broadcast(void *bytes, int size, MPI_Comm comm, bool yields); /* from r
 int sync_send(const void *bytes, int size, int rank, MPI_Comm comm, bool yields);
 int sync_receive(void *bytes, int size, int rank, MPI_Comm comm, bool yields);
 
-/* Passes whatever write() puts in its stream, of any length below 2 GiB, to read(). The sender
- * starts only when the receiver asks, so a rank that takes from many holds one text at a time.
- * read() gets a null if memory ran out on either side; otherwise a null follows the bytes. */
+/* sync_give_text sends whatever write() puts in its stream, below 2 GiB, and sync_take_text passes
+ * it to read(). The bytes are sent only when the receiver asks, so a rank that takes from many
+ * holds one text at a time. read() gets a null pointer if memory ran out on either side; otherwise
+ * the bytes are NUL-terminated. */
 typedef void (*sync_text_writer)(void *context, FILE *stream);
 typedef void (*sync_text_reader)(void *context, int rank, const char *bytes, size_t size);
 int sync_give_text(int rank, MPI_Comm comm, sync_text_writer write, void *context);
 int sync_take_text(int rank, MPI_Comm comm, sync_text_reader read, void *context);
 
-/* Collective. A communicator of comm's ranks, on which failures are returned. */
+/* Collective. Makes a new communicator of comm's ranks, with MPI_ERRORS_RETURN. */
 int sync_private_comm(MPI_Comm comm, MPI_Comm *copy);
 
 #endif

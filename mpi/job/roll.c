@@ -20,7 +20,7 @@ enum {
     TRIES_TO_MEET = 1000,
     SHORTEST_PAUSE_NS = 500000,
     LONGEST_PAUSE_NS = 20000000,
-    /* The next board is tried after this share of the patience. */
+    /* One more board is tried each time that patience_ns / STAGES has passed. */
     STAGES = 6,
 };
 
@@ -39,8 +39,9 @@ static bool is_own_user(int socket)
     return getsockopt(socket, SOL_SOCKET, SO_PEERCRED, &peer, &size) == 0 && peer.uid == geteuid();
 }
 
-/* Returns a socket that listens, or one that leads to the speaker. Its name is abstract: it has no
- * file, and goes with the process. Without one, a rank speaks for itself alone. */
+/* Returns a listening socket if this rank is the speaker, or else one connected to the speaker. The
+ * name is abstract: it has no file, and vanishes with the process. On failure returns -1, and the
+ * rank is a speaker for itself alone. */
 static int meet(const struct roll *roll, bool *is_speaker)
 {
     const struct timespec pause = {.tv_nsec = SHORTEST_PAUSE_NS};
@@ -69,7 +70,8 @@ static int meet(const struct roll *roll, bool *is_speaker)
     return -1;
 }
 
-/* A rank that has reported may be counted, so it never gives up by itself. */
+/* Reports to the speaker, and waits for the verdict. There is no timeout, because a rank that has
+ * reported may already have been counted. */
 static bool follow(const struct roll *roll, int speaker)
 {
     struct pollfd answer = {.fd = speaker, .events = POLLIN};
@@ -97,7 +99,7 @@ static bool hear_ranks(struct host *host, int64_t pause_ns)
             const bool has_reported = recv(socket->fd, &rank, sizeof rank, 0) == sizeof rank;
             host->ranks += has_reported;
             host->has_rank_0 |= has_reported && rank == 0;
-            socket->fd = ~socket->fd; /* which poll passes over */
+            socket->fd = ~socket->fd; /* poll ignores negative descriptors */
         }
     }
     if (host->sockets[0].revents != 0) {

@@ -1,9 +1,9 @@
-/* The roll call: do all ranks run this tool? It sends no MPI message, because a rank that does not
- * run the tool would take one for the program's, or never answer. Needs no MPI.
+/* The roll call finds out whether all ranks run this tool. It sends no MPI message, because a rank
+ * that does not run the tool would take one for the program's, or never answer. Needs no MPI.
  *
- * On each host the first rank to come is the speaker. The others report to it through a local
- * socket, and it tells them the verdict. If the job has several hosts, their speakers meet on a
- * board. */
+ * On each host the first rank to arrive is the speaker. The others report to it through a local
+ * socket, and it tells them the verdict. If the job has several hosts, their speakers add up their
+ * counts on a board, which is a shared folder (board.h). */
 #ifndef MPI_JOB_ROLL_H
 #define MPI_JOB_ROLL_H
 
@@ -25,7 +25,7 @@ struct roll {
     const char *folders[ROLL_BOARDS]; /* for a board, the likelier first; each may be null */
     int64_t patience_ns;
 
-    /* After a no: */
+    /* Set if roll_call returns false: */
     bool explains; /* this rank is the one to tell the user */
     int answered;  /* how many ranks it knows of */
 

@@ -40,8 +40,8 @@ static size_t piece_of(size_t size, size_t done)
     return left < PIECE_SIZE ? left : PIECE_SIZE;
 }
 
-/* Sends the items from `kept` on, and puts those that come in their place. A rank without the
- * memory for them says so first, and they are dropped. */
+/* Sends the items from index `kept` on, and replaces them with those received. If the receiver has
+ * no memory for the items, it says so first, and they are dropped. */
 static bool trade_items(struct trade trade, struct cause_list *items, size_t kept, size_t item_size)
 {
     uint64_t leaving = items->count - kept;
@@ -96,8 +96,8 @@ static bool route(void *context, struct cause_list *items, size_t item_size)
         const bool is_lower = rank < middle;
         const int partner = is_lower ? rank + half : rank - half;
         const size_t kept = sort_out(items, item_size, middle, is_lower);
-        /* Of an odd number, the last rank has no partner. It gives to the last of the lower half.
-         */
+        /* If the count is odd, the last rank has no partner. It sends to the last rank of the lower
+         * half. */
         if (rank == middle + half) {
             is_whole &= trade_items((struct trade){place->comm, middle - 1, MPI_PROC_NULL}, items,
                                     kept, item_size);

@@ -27,7 +27,8 @@ void job_lower_shield(const struct job_shield *shield)
         sigset_t one;
         sigemptyset(&one);
         sigaddset(&one, write_signals[i]);
-        /* One that was pending before is the program's own. */
+        /* Discards the signal that the write raised. One that was pending before is the program's
+         * own. */
         if (!sigismember(&shield->pending, write_signals[i])) {
             sigtimedwait(&one, NULL, &no_wait);
         }

@@ -1,4 +1,4 @@
-/* Speaking and writing from inside the user's program, which must come to no harm by it. */
+/* Printing and writing from inside the user's program, without harming it. */
 #ifndef MPI_JOB_SAY_H
 #define MPI_JOB_SAY_H
 
@@ -6,7 +6,7 @@
 
 #include "opal/base/compiler.h"
 
-/* As in "wtime profile". Each tool defines it. */
+/* The word after "wtime" in messages, such as "profile". Each tool defines it. */
 extern OPAL_HIDDEN const char job_tool_name[];
 
 /* One line on standard error. Keeps errno. */

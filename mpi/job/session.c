@@ -38,7 +38,8 @@ bool session_make_comm(MPI_Group world, MPI_Comm *comm)
 
 void session_close(void)
 {
-    /* The MPI's last session ends with attribute callbacks, which may lead here again. */
+    /* Each flag is cleared first: ending MPI's last session runs attribute callbacks, which may
+     * call this function again. */
     if (has_comm) {
         has_comm = false;
         PMPI_Comm_free(&own_comm);

@@ -2,9 +2,9 @@
 #ifndef MPI_JOB_STACK_KINDS_H
 #define MPI_JOB_STACK_KINDS_H
 
-/* The tree grows from the inside out: a state, the function that the thread was in, that function's
- * callers, and last the very place in it. Where the tree is cut short, what is lost matters least.
- */
+/* The tree's levels are, from the root: a state, the function that the thread was in, that
+ * function's callers, and last the exact address in the function. So where the tree is cut short,
+ * the least important detail is lost. */
 enum stack_kind {
     STACK_RUNNING,
     STACK_ASLEEP,

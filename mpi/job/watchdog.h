@@ -1,4 +1,4 @@
-/* Says a line if a step that cannot be given up takes too long, so that no hang is silent. */
+/* Prints a line if a step that cannot be abandoned takes too long, so that no hang is silent. */
 #ifndef MPI_JOB_WATCHDOG_H
 #define MPI_JOB_WATCHDOG_H
 
