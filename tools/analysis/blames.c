@@ -10,7 +10,7 @@ struct blame {
     double site;
     double rank;
     double wait_s;
-    double at; /* the way to the site that has most of it */
+    double at; /* the id of the caller, or of the site itself, that has the most of this waiting */
     double at_s;
 };
 
@@ -62,7 +62,8 @@ void blames_store(struct blames *blames, struct profile *profile)
         }
         *caused_s += sorted[i]->wait_s;
     }
-    /* Otherwise each rank knows its own, while the sites list only their largest causes. */
+    /* If the profile covers all waiting, each rank has its own total already. That is more exact,
+     * since sites list only their largest causes. */
     if (!profile_covers_all_waiting(profile)) {
         LIST_EACH (rank, profile->ranks) {
             rank->caused_wait_s = *MAP_AT(double, caused_by_rank, 0, map_key(rank->rank));

@@ -1,4 +1,4 @@
-/* Adding up who caused waiting where. */
+/* Adds up blames. A blame is the waiting that one rank caused at one call site. */
 #ifndef TOOLS_ANALYSIS_BLAMES_H
 #define TOOLS_ANALYSIS_BLAMES_H
 
@@ -6,14 +6,14 @@
 
 /* Starts zeroed. */
 struct blames {
-    struct opal_map by_site;   /* and rank */
-    struct opal_map by_caller; /* likewise */
+    struct opal_map by_site;   /* keyed by site and rank */
+    struct opal_map by_caller; /* keyed by caller and rank */
 };
 
 /* `at` is the id of the site, or of one of its callers. */
 void blames_add(struct blames *blames, double site, double at, double rank, double wait_s);
 
-/* Stores the longest, and each rank's longest, and frees the rest. */
+/* Stores in the profile the largest blames overall and each rank's largest, and frees the maps. */
 void blames_store(struct blames *blames, struct profile *profile);
 
 #endif

@@ -11,7 +11,7 @@ struct index booking_index_calls(const struct profile *profile)
 
 static void add(struct profile_figures *figures, struct booking booking)
 {
-    /* They would leave this time out. */
+    /* The per-rank extremes would not include this time, so they become unknown. */
     figures->rank_min_s = figures->min_rank = figures->rank_max_s = figures->max_rank = NAN;
     figures->time_s = or_zero(figures->time_s) + booking.time_s;
     figures->wait_s = or_zero(figures->wait_s) + booking.wait_s;

@@ -12,7 +12,7 @@ struct booking {
     double undecided_s;
 };
 
-/* The calls' places, by name. The caller frees it. */
+/* An index from a call's name to its position in profile->calls. The caller frees it. */
 struct index booking_index_calls(const struct profile *profile);
 
 /* `id` is a site's or a caller's. False if there is none. */

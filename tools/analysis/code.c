@@ -6,11 +6,13 @@
 #include "tools/analysis/spans.h"
 #include "tools/base/index.h"
 
-/* What explains less than this part of what balancing would win is not named. */
+/* A function or state is named only if its extra time is at least this share of what balancing the
+ * work would gain. */
 #define TELLING_SHARE 0.25
-/* A row with less than this part of it is noise. */
+/* A row whose extra time is less than this share of that gain is noise, and is left out. */
 #define LISTED_SHARE 0.02
-/* A caller is named in place of its callee if so much more of its time is extra. */
+/* A caller is named in place of its callee if the share of its time that is extra is higher by this
+ * much. */
 #define CLEARER 0.1
 
 #define RECORD struct code_row
@@ -24,13 +26,15 @@ static const struct field row_fields[] = {
 };
 const struct record code_row_record = {sizeof(RECORD), row_fields};
 
-/* With all that it calls. */
+/* A function's times include those of all that it calls. */
 struct function {
     const char *name;
     struct excess excess;
     double extra_by_state_s[STACK_STATES];
-    double height_s;   /* its own time, times how many frames were below it */
-    size_t last_stack; /* plus one */
+    /* The slow ranks' time in it, weighted by its distance from the innermost frame. */
+    double height_s;
+    /* The index plus one of the last stack added, so that recursion counts once. */
+    size_t last_stack;
 };
 typedef LIST_OF(struct function) function_list;
 
@@ -53,7 +57,7 @@ static void add_row(struct study *study, const char *kind, const char *name, str
     }
 }
 
-/* More than the chance of sampling would give. */
+/* Whether the extra time is more than sampling noise: about two standard deviations. */
 static bool is_clear(const struct study *study, struct excess excess)
 {
     return extra_of(excess) >= 2 * sqrt((excess.own_s + study->sample_s) * study->sample_s);
@@ -88,8 +92,10 @@ static double extra_share(const struct function *function)
     return extra_of(function->excess) / function->excess.own_s;
 }
 
-/* Those that have half of the most extra time call each other. Of them, a helper that all ranks use
- * says less than its caller, and `main` less than its callee. */
+/* The candidates are the functions with at least half of the greatest extra time, which are mostly
+ * on one chain of calls. Those whose time is most purely extra are preferred, since a helper that
+ * all ranks use says less than its caller. Of these the innermost is chosen, since `main` says less
+ * than its callee. */
 static const struct function *choose_function(const struct study *study,
                                               const function_list *functions, double least_s)
 {
@@ -150,7 +156,8 @@ static char *find_caller(const struct study *study, const struct function *funct
     return caller;
 }
 
-/* Samples leave out the time in which a rank had no core. */
+/* The least extra time for which a function is named. It is scaled down where the samples cover
+ * only part of the time outside MPI, as they do when a rank had no core. */
 static double least_telling_s(const struct study *study)
 {
     double sampled_s = 0;
@@ -235,7 +242,9 @@ static int most_extra_first(const void *left, const void *right)
     return order != 0 ? order : strcmp(a->name, b->name);
 }
 
-/* A rank's list of samples is thinned, so for a whole run its weights are too large. */
+/* The time that one sample stands for. A report on part of the run uses the weights in the ranks'
+ * lists of samples. Those lists are thinned, so for a whole run, where all samples count, it is
+ * estimated from the run's length. */
 static double find_sample_s(const struct profile *profile)
 {
     const double run_s = efficiency_of(profile).run_s;

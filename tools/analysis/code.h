@@ -1,11 +1,12 @@
-/* The code behind a finding: what the slow ranks do for longer than those that they hold up. That
- * need be neither what they do most, nor what they are doing while the others wait. */
+/* The code behind a finding: where the slow ranks spend more time than the ranks that they hold up.
+ * The difference is called extra time. It need not lie where the slow ranks spend the most time,
+ * nor in what they are doing while the others wait. */
 #ifndef TOOLS_ANALYSIS_CODE_H
 #define TOOLS_ANALYSIS_CODE_H
 
 #include "tools/analysis/finding.h"
 
-/* The times are those of one rank: the mean of the slow ones, and of the others. */
+/* The times are means per rank: own_s of the slow ranks, and others_s of the others. */
 struct code_row {
     char *kind; /* "function", "state" or "stretch" */
     char *name;
@@ -16,12 +17,12 @@ struct code_row {
 
 /* A text is null if there is nothing to say. */
 struct code {
-    LIST_OF(struct code_row) rows; /* the most extra first */
+    LIST_OF(struct code_row) rows; /* sorted by extra time, largest first */
 
     char *function;
-    char *caller;      /* that nearly all its extra time came through */
+    char *caller;      /* through which at least three quarters of the function's extra time came */
     const char *state; /* null for computing */
-    double function_s; /* of the function, or else of the state */
+    double function_s; /* the extra time of the function, or else of the state */
 
     char *before; /* the two calls that the most extra time lies between */
     char *after;

@@ -19,9 +19,10 @@ struct edge {
 struct graph {
     const struct partners *partners;
     size_t ranks;
-    size_t extra; /* the first of those two */
+    size_t extra; /* the index of the node ANY_RANK */
     LIST_OF(struct edge) edges;
-    size_t *needs; /* by node: how many more of those that it waits for must go on, beyond one */
+    /* By node: how many more of the nodes that it waits for must continue, minus one. */
+    size_t *needs;
 };
 
 static void add_edge(struct graph *graph, size_t waiting, size_t awaited)
@@ -35,7 +36,8 @@ static size_t node_of(const struct graph *graph, const struct profile_rank *rank
                         : graph->extra + UNKNOWN;
 }
 
-/* Returns how many receives lack their senders, if the rank cannot go on without any of them. */
+/* If the rank needs all its receives to complete, adds an edge for each whose send has not begun,
+ * and returns their number. Otherwise returns 0. */
 static size_t add_needed_senders(struct graph *graph, const struct profile_rank *rank)
 {
     const bool needs_all = strstr(rank->in_call, "any") == NULL &&
@@ -62,7 +64,8 @@ static void add_possible_partners(struct graph *graph, const struct profile_rank
         const enum partner_state state = partners_state(partners, rank, await);
         lacks_partner |= state == PARTNER_IS_MISSING;
         if (team != NULL) {
-            /* Members that are not known, or have begun it, may be any rank. */
+            /* If some members are unknown, or all have begun the collective, the rank may be
+             * waiting for any rank. */
             const bool knows_all = (double)team->members.count >= await->members;
             add_edge(graph, own, graph->ranks + team->index);
             if (!knows_all || state == PARTNER_HAS_BEGUN) {

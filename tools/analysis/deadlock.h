@@ -1,13 +1,15 @@
-/* The ranks that can never go on. One that needs several messages needs all their senders to. Any
- * other is taken to be able to if any rank that it may be waiting for is. That can miss a deadlock
- * until its neighbours have stopped too, but never sees one that is not there: not in a long
- * computation, nor in files that were saved at different times. */
+/* Finds the ranks that can never continue.
+ *
+ * A rank that needs several messages can continue only if all their senders can. Any other rank is
+ * assumed able to continue if any rank that it may be waiting for can. This may miss a deadlock
+ * until the ranks around it have stopped too. But it never reports a false one, even during a long
+ * computation, or from files that were saved at different times. */
 #ifndef TOOLS_ANALYSIS_DEADLOCK_H
 #define TOOLS_ANALYSIS_DEADLOCK_H
 
 #include "tools/analysis/partners.h"
 
-/* Opens the partners, with their `is_stuck` filled in. */
+/* Like partners_open, but also fills in `is_stuck`. End it with partners_close. */
 struct partners deadlock_find(const struct profile *profile);
 
 #endif

@@ -69,7 +69,8 @@ static void add_blamed(struct adding *adding, const struct finding *finding)
     }
 }
 
-/* Each part of the run has its own slow rank, or none. */
+/* Whether the rank's time at at_s counts as the slow rank's or as the others'. Each phase of the
+ * run has its own slow rank, or none. */
 static struct excess weight_at(const struct profile *profile, const struct profile_rank *rank,
                                double at_s)
 {
@@ -106,7 +107,8 @@ static void add_by_phase(struct adding *adding, const struct profile_rank *rank)
     }
 }
 
-/* A rank without samples of its computing would seem to do none of it. */
+/* If any rank could not be sampled while running, it would seem not to compute at all. So running
+ * stacks are then left out for all ranks. */
 static void drop_uneven_samples(struct adding *adding)
 {
     const struct profile *profile = adding->profile;

@@ -1,11 +1,12 @@
-/* The time of the slow ranks beside that of the others, by stack and by stretch. */
+/* Compares the time of the slow ranks with that of the others, for each sampled stack and each
+ * stretch (the time outside MPI between two call sites, in one region). */
 #ifndef TOOLS_ANALYSIS_EXCESS_H
 #define TOOLS_ANALYSIS_EXCESS_H
 
 #include "tools/analysis/finding.h"
 #include "tools/base/map.h"
 
-/* Of one rank on each side. */
+/* Mean times per rank: of the slow ranks, and of the others. */
 struct excess {
     double own_s;
     double others_s;
@@ -30,11 +31,11 @@ struct excess_stretch {
 };
 
 struct excesses {
-    struct excess *by_stack; /* one for each of the profile's */
+    struct excess *by_stack; /* parallel to the profile's `stacks` */
     struct opal_map stretches;
 };
 
-/* Both are empty if the finding blames nobody. */
+/* Both members of the result are empty if the finding blames no rank. */
 struct excesses excesses_of(const struct profile *profile, const struct finding *finding);
 void excesses_free(struct excesses *excesses);
 

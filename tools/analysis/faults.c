@@ -5,12 +5,12 @@
 #include "opal/statistics/statistics.h"
 #include "tools/base/index.h"
 
-/* A figure stands out if it is worse than the usual one by this factor, and then by the margin. */
+/* A figure stands out if it is worse than the usual value times the factor, plus the margin. */
 static const struct rule {
     double factor; /* under 1 where more is better */
     double margin;
 } rules[FAULT_MEASURES] = {
-    /* Wide enough for the more switches that lie between far hosts. */
+    /* Allows for the extra switches between distant hosts. */
     [FAULT_LATENCY] = {.factor = 2.5},
     [FAULT_BANDWIDTH] = {.factor = 0.6},
     [FAULT_NOISE] = {.factor = 2, .margin = 0.02},
@@ -58,7 +58,8 @@ static bool is_past(const struct fault *fault, double bound)
 static void judge_class(const struct reading *readings, size_t count, const double *limits,
                         fault_list *faults)
 {
-    /* Two bad hosts of four leave one good link. */
+    /* With four hosts or fewer, the best link is taken as the usual one: two bad hosts of four
+     * leave only one good link. */
     const bool are_few_links = fault_is_of_link(&readings->fault) && count <= 6;
     const double usual = readings[are_few_links ? 0 : (count - 1) / 4].fault.value;
     for (size_t i = 0; i < count; i++) {
@@ -193,7 +194,7 @@ fault_list faults_find(const struct health *health, const double limits[FAULT_ME
     free(readings.items);
     judge_clocks(health, limits[FAULT_CLOCK_OFFSET], &faults);
 
-    /* A host's worst core stands for the others. */
+    /* Keeps only the worst core's fault for each host and measure. */
     LIST_SORT(faults, by_place_greatest_first);
     size_t kept = 0;
     LIST_EACH (fault, faults) {
@@ -254,7 +255,7 @@ void faults_summarise_hosts(struct health *health)
         host->work_s = fmax(host->work_s, core->work_s);
     }
     if (health->hosts.count == 2) {
-        /* Neither is in the middle, so the second is held against the first. */
+        /* Two hosts have no middle one, so the second is compared with the first. */
         offsets_s.count = drifts_ppm.count = 1;
     }
     const double middle_offset_s = take_median(&offsets_s);

@@ -1,5 +1,6 @@
-/* What stands out in one look at the hosts. A figure is judged against the usual one, which a
- * quarter of its kind beat, and against the user's limit. */
+/* Finds the figures that stand out in one look, which is one round of measurements of all hosts by
+ * `wtime health`. Each figure is judged against the user's limit, and against the usual value: the
+ * one that a quarter of the comparable figures are better than. */
 #ifndef TOOLS_ANALYSIS_FAULTS_H
 #define TOOLS_ANALYSIS_FAULTS_H
 
@@ -23,7 +24,7 @@ struct fault {
     const struct health_core *core; /* the host's worst, for noise and work */
     double value;
     double against;
-    bool is_against_limit; /* and not the usual figure */
+    bool is_against_limit; /* `against` is a limit, and not the usual value */
 };
 typedef LIST_OF(struct fault) fault_list;
 
@@ -32,11 +33,11 @@ static inline bool fault_is_of_link(const struct fault *fault)
     return fault->measure <= FAULT_BANDWIDTH;
 }
 
-/* Fills in each host's figures from its cores and its links, and makes the clocks' figures relative
- * to the middle host's. Once for each look. */
+/* Fills in each host's figures from its cores and its links, and makes the clock figures relative
+ * to their median over the hosts. Call it once for each look. */
 void faults_summarise_hosts(struct health *health);
 
-/* A limit that is not a number is none. The faults are in order of measure and index. */
+/* A limit of NaN means no limit. The faults are sorted by measure and index. */
 fault_list faults_find(const struct health *health, const double limits[FAULT_MEASURES]);
 
 /* Keeps only those that an earlier look found too. */

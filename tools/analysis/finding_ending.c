@@ -7,8 +7,9 @@ static bool ended_by(const struct profile_rank *rank, const char *cause)
     return strcmp(or_empty(rank->ended), cause) == 0;
 }
 
-/* A rank that ended of its own accord is the cause. Failing that, one that was outside MPI is what
- * the others were waiting for; and failing that, the one that was stuck longest is shown. */
+/* Scores how likely a rank is to explain why the job ended. Highest is a rank that ended for a
+ * reason other than SIGTERM or SIGINT. Next is one that was outside MPI, since the others were
+ * probably waiting for it; and then the one that was longest in its call. */
 static double suspicion(const struct profile_rank *rank)
 {
     if (ended_by(rank, "") || ended_by(rank, "MPI_Finalize") || ended_by(rank, "MPI_Pcontrol")) {
@@ -23,8 +24,9 @@ static double suspicion(const struct profile_rank *rank)
     return *or_empty(rank->in_call) == '\0' ? 3e9 : 1 + fmin(fmax(rank->in_call_s, 0), 1e9);
 }
 
-/* A launcher or a batch system sends one signal to all. Files from before `saved_s` have nothing
- * better to lead with than the rank. */
+/* Whether the job is still running or was ended from outside, where a launcher or a batch system
+ * sends the same signal to all ranks. False for a file without `saved_s`, for which naming the rank
+ * is the best that a report can do. */
 static bool is_ended_from_outside(const struct profile *profile, const struct profile_rank *suspect)
 {
     static const char *const usual[] = {"running", "SIGTERM", "SIGINT"};

@@ -4,7 +4,8 @@
 
 #include "tools/analysis/finding.h"
 
-/* False if it has, or if its ranks saved their figures only because they were asked to. */
+/* Fills in the finding. False if the job has finished, or if its ranks saved their figures only
+ * because MPI_Pcontrol asked them to. */
 bool finding_in_ending(const struct profile *profile, struct finding *finding);
 
 #endif

@@ -56,7 +56,8 @@ static void take_history(const struct merging *merging, struct profile_rank *ran
     }
 }
 
-/* The texts are borrowed. */
+/* The index of this stack in the merged profile, where it is added if it is new. The caller keeps
+ * ownership of the texts. */
 static double find_stack(struct merge *merge, const char *state, const text_list *functions)
 {
     char *key = memory_copy_text(state);
@@ -77,7 +78,8 @@ static char *name_of(const struct profile_place *place)
     return *place->function != '\0' ? place->function : place->location;
 }
 
-/* Of the node at that index, which has been checked. It is cut short where a module is missing. */
+/* The merged profile's index for the stack that ends at a node, whose parents the caller has
+ * checked. The stack is cut short where a module is missing. */
 static double stack_of_node(const struct merging *merging, const number_list *code, size_t index)
 {
     struct places *places = &merging->merge->places;
@@ -87,7 +89,7 @@ static double stack_of_node(const struct merging *merging, const number_list *co
         chain[depth] = &code->items[index * CODE_NUMBERS];
         index = (size_t)chain[depth][0];
     }
-    /* The very place tells what was inlined into the function. */
+    /* The exact address, if there is one, shows what was inlined into the function. */
     const bool has_place = depth > 1 && chain[0][1] == STACK_PLACE;
     text_list functions = {0};
     for (size_t i = depth; i-- > has_place;) {
@@ -112,8 +114,8 @@ static double stack_of_node(const struct merging *merging, const number_list *co
     return stack;
 }
 
-/* Fills in the stack of each node, and returns pairs of node and the time that is not its
- * children's. A node that does not follow its parent ends the tree. */
+/* Appends each node's stack to `stacks`, and returns pairs of node index and self time. Stops at a
+ * node whose parent does not come before it. */
 static number_list take_tree(const struct merging *merging, const number_list *code,
                              number_list *stacks)
 {
@@ -138,7 +140,8 @@ static double stack_at(const number_list *stacks, double index)
     return index >= 0 && index < (double)stacks->count ? stacks->items[(size_t)index] : -1;
 }
 
-/* A rank that reached MPI_Finalize alone has its stacks by name already. */
+/* A rank that finished without having joined has resolved its own stacks already, and has no `code`
+ * tree. */
 static void take_stacks(const struct merging *merging, struct profile_rank *rank)
 {
     number_list stacks = {0};
@@ -151,11 +154,11 @@ static void take_stacks(const struct merging *merging, struct profile_rank *rank
         const struct profile_stack *stack = &merging->part->stacks.items[i];
         *LIST_ADD(stacks) = find_stack(merging->merge, or_empty(stack->state), &stack->functions);
     }
-    struct opal_map places = {0}; /* of each stack's seconds in the new list */
+    struct opal_map places = {0}; /* by stack: the index of its seconds in the new list */
     rank->stack_s = (number_list){0};
     for (size_t i = 0; i + 1 < own.count; i += 2) {
         const double stack = stack_at(&stacks, own.items[i]);
-        /* Less is what rounding has left over. */
+        /* A smaller time is only rounding error. */
         if (stack < 0 || !(own.items[i + 1] > 1e-4)) {
             continue;
         }

@@ -4,7 +4,8 @@
 
 #include "tools/analysis/merging.h"
 
-/* The rank has been moved out of the part. Its lists are put in terms of the whole. */
+/* `rank` has been moved from the part (one rank's profile) to the merged profile. Converts the ids
+ * in its lists to those of the merged profile. */
 void merge_code(struct merging *merging, struct profile_rank *rank);
 
 #endif

@@ -32,7 +32,7 @@ static void copy_stack(text_list *stack, const text_list *from)
     }
 }
 
-/* A rank that reached MPI_Finalize alone has had its frames resolved already. */
+/* A rank that finished without having joined has resolved its own frames already. */
 static void name_site(struct merge *merge, const struct profile_site *source,
                       struct profile_site *site)
 {
@@ -71,8 +71,8 @@ static void name_caller(const struct merging *merging, const struct profile_site
     }
 }
 
-/* Rows are one if they read the same: a compiler may make several calls of one line. Takes the row,
- * and returns the one that stands for it. */
+/* Merges rows that have the same text, since a compiler may turn one source line into several
+ * calls. Takes ownership of `row`, and returns the merged profile's row for it. */
 static struct profile_site *find_row(struct merge *merge, struct profile_site *row)
 {
     struct profile *whole = merge->whole;
@@ -166,8 +166,8 @@ static void add_calls(struct merge *merge, const struct profile *part)
     }
 }
 
-/* Several of a rank's sites may read the same, and are added up before the least and the most are.
- */
+/* Several of a rank's sites may merge into one row. Their times are added up before the minimum and
+ * maximum over the ranks are updated. */
 void merge_sites(struct merging *merging)
 {
     struct own_time {

@@ -1,4 +1,5 @@
-/* What the steps of a merge share. */
+/* What the steps of a merge share. A merge adds parts, each the profile of one rank, to the
+ * whole. */
 #ifndef TOOLS_ANALYSIS_MERGING_H
 #define TOOLS_ANALYSIS_MERGING_H
 
@@ -26,7 +27,7 @@ struct merge {
     profile_list unfinished; /* parts whose waiting needs the others' snapshots */
 };
 
-/* One rank's figures on their way in. The maps lead from its own ids to those of the whole. */
+/* The state for merging one part. The maps lead from the part's ids to those of the whole. */
 struct merging {
     struct merge *merge;
     const struct profile *part;

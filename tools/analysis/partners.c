@@ -87,7 +87,9 @@ static uint64_t wildcard_key(double source, double tag_class)
     return map_key(source) << 32 ^ (map_key(tag_class) & UINT32_MAX);
 }
 
-/* The receiver's figures may be older than the sender's, and its receive long over. */
+/* Records in on_their_way that a lane has messages that were sent but not counted as received. A
+ * wildcard receive that could match one proves no stall: the receiver's file may be older than the
+ * sender's, and its receive long over. */
 static void note_unreceived(struct partners *partners, const struct profile_rank *sender,
                             double lane)
 {
@@ -151,7 +153,8 @@ static void find_last_members(struct partners *partners)
             struct profile_rank *member = team->members.items[j];
             const double count =
                 partners_count(partners, member, (double)partners->teams.slots[i].second);
-            /* Of those that are as far behind, one outside MPI is not itself held up. */
+            /* Among members with equal counts, one outside MPI is preferred, since it is not itself
+             * waiting. */
             if (team->last == NULL || count < team->last_count ||
                 (count == team->last_count && member->in_call == NULL &&
                  team->last->in_call != NULL)) {
@@ -235,7 +238,7 @@ static bool awaits_stuck_rank(const struct partners *partners, const struct prof
            partners->is_stuck[peer - partners->lookup.profile->ranks.items];
 }
 
-/* A send may be over though its partner is missing. */
+/* Sends get less weight, since a send can complete before its receive has begun. */
 const struct profile_await *partners_main_await(const struct partners *partners,
                                                 const struct profile_rank *rank)
 {
@@ -264,7 +267,7 @@ double partners_awaited_rank(const struct partners *partners, const struct profi
     if (team->last != NULL && is_behind(team->last_count, await->number)) {
         return team->last->rank;
     }
-    /* Where all ranks are members, it is one that has left no figures. */
+    /* If all ranks are members, the late one must be a rank that has left no file. */
     size_t missing = 0;
     CAUSE_SEARCH(missing, 0, profile->ranks.count,
                  profile->ranks.items[missing].rank > (double)missing);

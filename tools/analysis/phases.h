@@ -1,4 +1,5 @@
-/* How the shares change over the run, added up over the ranks. */
+/* How the shares of time (shares.h) change over the run, added up over the ranks. A phase is one of
+ * CAUSE_PHASES equal parts of the run. */
 #ifndef TOOLS_ANALYSIS_PHASES_H
 #define TOOLS_ANALYSIS_PHASES_H
 
@@ -18,7 +19,7 @@ struct phases {
     } sums[CAUSE_PHASES];
 };
 
-/* Takes the rank's own list away. */
+/* Adds the rank's list of phases to the sums, and frees that list. */
 void phases_add(struct phases *phases, struct profile_rank *rank);
 
 void phases_store(const struct phases *phases, struct profile *whole);

@@ -43,7 +43,7 @@ void regions_store(struct opal_region_summary *summary, struct profile *whole)
     }
     for (size_t i = 0; i < count; i++) {
         const struct opal_region_row *row = summary->ordered[i];
-        /* Blanks what was not measured. */
+        /* NaN makes the waiting unknown where it was not measured. */
         const double s_per_ns = row->mpi_ns > 0 && whole->waits_analysed == FLAG_YES &&
                                         profile_covers_all_waiting(whole)
                                     ? 1e-9

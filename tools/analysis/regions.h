@@ -12,9 +12,9 @@ void regions_add(struct opal_region_summary *summary, const struct profile *part
 /* Frees the summary. */
 void regions_store(struct opal_region_summary *summary, struct profile *whole);
 
-/* A region's id in a merged profile follows from its path, and `paths` keeps those that have been
- * given. Fills `ids` with them, by the regions' present ids; or, if that is null, replaces those.
- */
+/* Gives regions their ids in the merged profile. Equal paths get equal ids, and `paths` holds those
+ * given so far. Stores in `ids` a map from the regions' present ids to the new ones or, if `ids` is
+ * null, overwrites the regions' ids. */
 void regions_give_ids(struct index *paths, const struct profile *profile, struct opal_map *ids);
 
 #endif

@@ -1,5 +1,5 @@
-/* How wall time divides. The profiler's own exchanges count as MPI. Where a rank has several
- * threads that can be in MPI at once, its figures are those of their mean. */
+/* How wall time divides into four shares. The profiler's own messages count as MPI time. For a rank
+ * with several threads that can be in MPI at once, the figures are means over those threads. */
 #ifndef TOOLS_ANALYSIS_SHARES_H
 #define TOOLS_ANALYSIS_SHARES_H
 
@@ -35,7 +35,8 @@ static inline double thread_count_of(const struct profile_rank *rank)
     return fmax(rank->threads, 1);
 }
 
-/* A thread that makes its calls in a small part of the run counts for that little. */
+/* The effective number of threads: one that makes MPI calls in only part of the run counts as that
+ * fraction of a thread. */
 static inline double threads_of(const struct profile_rank *rank)
 {
     return fmin(fmax(rank->threads_s / rank->wall_s, 1), thread_count_of(rank));
@@ -44,9 +45,9 @@ static inline double threads_of(const struct profile_rank *rank)
 /* As the POP metrics define them; time outside MPI counts as useful. */
 struct efficiency {
     double run_s;         /* the longest wall time */
-    double parallel;      /* the mean useful time over the run's: the product of the next two */
-    double load_balance;  /* the mean useful time over the greatest */
-    double communication; /* the greatest over the run's */
+    double parallel;      /* mean useful time / run_s, which is the product of the next two */
+    double load_balance;  /* mean useful time / greatest useful time */
+    double communication; /* greatest useful time / run_s */
 };
 
 struct efficiency efficiency_of(const struct profile *profile);

@@ -61,7 +61,8 @@ static uint32_t take_index(struct reader *reader, const struct opal_map *indices
 
 #define ADD(list, item) (CAUSE_ADD(list, item) ? (void)0 : memory_run_out())
 
-/* The last mark is no instant, and may be at the time of the one before it. */
+/* The last mark is not an instant that was sampled, and may have the same time as the one
+ * before. */
 static void read_marks(struct reader *reader, struct cause_log *log)
 {
     for (double earliest_ns = -LONGEST_NS; has_more(reader);) {

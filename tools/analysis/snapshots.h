@@ -5,8 +5,8 @@
 #include "mpi/cause/log.h"
 #include "tools/result/profile.h"
 
-/* Sites and regions get their indices in the part as their ids. False if the numbers make no log;
- * either way the caller frees it. */
+/* In the log, sites and regions are identified by their indices in `part`. False if the numbers are
+ * not a valid log. Either way the caller frees the log. */
 bool snapshots_read(const struct profile *part, struct cause_log *log, int64_t *known_until_ns);
 
 #endif

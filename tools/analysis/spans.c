@@ -4,17 +4,18 @@
 
 #include "opal/base/arithmetic.h"
 
-/* A side that has less than this part of the other's time in a stretch does not go that way. */
+/* If one side (the slow ranks, or the others) has less than this share of the other side's time in
+ * a stretch, it is taken not to run that code. */
 #define HARDLY 0.1
 
 enum {
     MOST_SPANS = 50
 };
 
-/* The stretches between two sites. The callers of the call before are not always known, so they do
- * not tell one from another. */
+/* The sum of the stretches between two sites. The callers of the earlier call are not always known,
+ * so they are not part of the key. */
 struct sum {
-    double before; /* the site, or that caller of it which has the most */
+    double before; /* the id of the earlier site, or of its caller that has the most time */
     double before_s;
     double after;
     struct excess excess;
@@ -65,8 +66,9 @@ static int ends_in_common(const struct study *study, const struct sum *a, const 
            (lookup_whole_site(lookup, a->after) == lookup_whole_site(lookup, b->after));
 }
 
-/* One rank may send first where another receives first, and the same work then lies between other
- * calls. So a stretch that only the others have counts against the likest of the slow rank's. */
+/* One rank may send first where another receives first, and the same work then lies between
+ * different calls. So a stretch that only the other ranks have is subtracted from the slow rank's
+ * most similar stretch, judged by shared ends and by length. */
 static void offset(const struct study *study, struct sum *theirs, struct sum *const *sums,
                    size_t count)
 {

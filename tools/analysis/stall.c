@@ -59,7 +59,7 @@ static const struct profile_rank *awaited_by(const struct study *study,
     return has_begun ? NULL : lookup_rank(&study->partners.lookup, stall.other);
 }
 
-/* The first two ways in which ranks have made one collective. */
+/* The first two different calls, or roots, that ranks have used for the same collective. */
 struct ways {
     struct stall_side sides[2];
     const struct profile_rank *still; /* a rank that stands still in it */
@@ -110,7 +110,7 @@ static struct stall find_mismatch(const struct study *study)
     LIST_EACH (rank, study->profile->ranks) {
         add_ways(&all, rank);
     }
-    /* A rank may have left its own version of the collective already. */
+    /* Includes ranks that have already returned from their call for that collective. */
     LIST_EACH (rank, study->profile->ranks) {
         LIST_EACH (team, rank->teams) {
             struct ways *ways = opal_map_find(&all, map_key(team->lane), map_key(team->number));
@@ -141,8 +141,8 @@ static bool is_at_its_end(const struct profile_rank *rank)
            strcmp(or_empty(rank->in_call), "MPI_Session_finalize") == 0;
 }
 
-/* Follows the waiting from a rank while `goes_on` holds for the next, and returns the last one.
- * If that leads round in a circle, the last is on it. */
+/* Follows the chain of who waits for whom, while `goes_on` is true for the next rank, and returns
+ * the last rank. If the chain ends in a cycle, that rank is on the cycle. */
 static const struct profile_rank *follow(const struct study *study, const struct profile_rank *rank,
                                          const bool *goes_on)
 {
@@ -208,7 +208,7 @@ static struct stall find_deadlock(const struct study *study)
     return stall;
 }
 
-/* A wait that is like those before it is no news. */
+/* Reports a wait only if it is clearly longer than the longest completed call. */
 static struct stall find_long_wait(const struct study *study)
 {
     const struct profile *profile = study->profile;
@@ -264,7 +264,8 @@ struct stall stall_of(const struct profile *profile)
     return stall;
 }
 
-/* The partner's figures may be older, and it may have come since. */
+/* How much of the current call is certainly waiting. If the partner's file is older, the time since
+ * it was saved is left out, because the partner may have arrived since. */
 static double proven_wait_s(const struct partners *partners, const struct profile_rank *rank,
                             bool is_stuck)
 {

@@ -10,7 +10,7 @@ enum stall_kind {
     STALL_HELD_UP, /* `rank` has waited unusually long for `other`, which may yet come */
     /* The job cannot go on: */
     STALL_MISMATCH,   /* `rank` and `other` have made different calls as one collective */
-    STALL_NEVER_CAME, /* `rank` waits for `other`, which has gone on to its end */
+    STALL_NEVER_CAME, /* `rank` waits for `other`, which is already finalising MPI */
     STALL_CYCLE,      /* `rank` waits for a rank that, in the end, waits for it */
     STALL_NO_SENDER,  /* `rank` waits for any rank, and all are waiting too */
 };
@@ -20,7 +20,7 @@ struct stall_side {
     const struct profile_rank *rank;
     const char *call;
     double root;
-    size_t ranks; /* that do the same */
+    size_t ranks; /* how many ranks made the same call */
 };
 
 /* It points into the profile. */
@@ -28,22 +28,23 @@ struct stall {
     enum stall_kind kind;
     const struct profile_rank *rank;
     const struct profile_await *await; /* of that rank; may be null if it is held up */
-    double other;                      /* unknown if no one rank can be named */
+    double other;                      /* a rank's number; NaN if no single rank can be named */
     size_t ranks;                      /* that are stuck, or held up */
-    double longest_s;                  /* for which any is held up */
+    double longest_s;                  /* the longest time for which a rank has been held up */
     size_t cycle_length;
-    bool is_polling;            /* a rank that is stuck polls, and so might give up */
-    bool allows_threads;        /* in one, a thread that has made no call so far might yet */
-    struct stall_side sides[2]; /* of a mismatch; the fewer first */
+    bool is_polling; /* a rank that is stuck polls, and so might give up */
+    /* A stuck rank allows concurrent MPI calls, so a thread not seen so far might free it. */
+    bool allows_threads;
+    struct stall_side sides[2]; /* of a mismatch; the side with fewer ranks first */
 };
 
 struct stall stall_of(const struct profile *profile);
 
-/* Ranks are at the same place if these are equal. */
+/* A hash of where a rank is in the program. Ranks at the same place have equal hashes. */
 uint64_t stall_place_of(const struct profile_rank *rank);
 
-/* Adds the calls that ranks are in to their sites, as waiting for as long as a partner is known to
- * have been missing. */
+/* Adds the time of each call in progress to its site. It counts as waiting for as long as a partner
+ * is known to have been missing, and otherwise as undecided. */
 void stall_book_calls_in_progress(struct profile *profile);
 
 #endif

@@ -11,7 +11,7 @@ enum {
 
 static const struct words {
     const char *measure;
-    const char *before; /* the value */
+    const char *before; /* the text before the value */
     enum opal_unit unit;
     const char *symbol;
     const char *after;
@@ -26,7 +26,7 @@ static const struct words {
     [FAULT_CLOCK_COST] = {"clock cost", "a read of its clock takes ", OPAL_SECONDS, "", ""},
 };
 
-/* Takes `lead`, which starts the reason. */
+/* `lead` is the start of the reason's text. This function frees it. */
 static void add_suspect(struct health *health, size_t host, const char *peer,
                         const struct fault *fault, char *lead)
 {
@@ -50,7 +50,7 @@ static void add_suspect(struct health *health, size_t host, const char *peer,
     free(lead);
 }
 
-/* Of the links that no blamed host explains. */
+/* One host's links, leaving out those that touch a host already blamed. */
 struct tally {
     double links;
     double faulty;
@@ -95,13 +95,13 @@ static void count_links(const struct health *health, const fault_list *faults,
     }
 }
 
-/* One bad link cannot tell which of its ends is at fault. */
+/* A single bad link does not show which of its ends is at fault. */
 static double faulty_share(const struct tally *tally)
 {
     return tally->faulty >= 2 ? tally->faulty / tally->links : 0;
 }
 
-/* Blames the hosts with the greatest share of faulty links, if that is most of them. */
+/* Blames the hosts with the greatest share of faulty links, if that share is over half. */
 static bool blame_worst_hosts(struct health *health, struct tally *tallies)
 {
     double worst = 0;

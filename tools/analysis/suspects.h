@@ -1,4 +1,5 @@
-/* From faults that every look found, to the hosts and links that are to blame. */
+/* Turns the faults that every look (round of measurements) found into the hosts and links that are
+ * to blame. */
 #ifndef TOOLS_ANALYSIS_SUSPECTS_H
 #define TOOLS_ANALYSIS_SUSPECTS_H
 

@@ -41,7 +41,7 @@ static bool describe(const struct profile *part, struct cause_rank *rank)
     rank->sites = memory_allocate(rank->site_count, sizeof *rank->sites);
     describe_callers(part, rank->sites);
     rank->region_wait_ns = memory_allocate(part->regions.count, sizeof *rank->region_wait_ns);
-    /* No rank is in MPI for years, and the sums must not overflow. */
+    /* Caps the total from a damaged file, so that sums of nanoseconds cannot overflow. */
     double left_s = 1e9;
     for (size_t i = 0; i < part->sites.count; i++) {
         const struct profile_figures *figures = &part->sites.items[i].figures;
@@ -74,7 +74,7 @@ static void take_shares(struct profile *part, const struct cause_findings *findi
     }
 }
 
-/* All time in calls that may wait has been undecided so far. */
+/* Until now, the part has counted all time in calls that may wait as undecided. */
 static void take_sites(struct profile *part, const struct cause_site *sites)
 {
     struct index names = {0};
@@ -117,7 +117,7 @@ static double region_id(const struct profile *part, uint32_t index)
     return index != CAUSE_NONE ? part->regions.items[index].id : -1;
 }
 
-/* As the rank would have written them. */
+/* Stores the history and the stretches as the rank would have written them. */
 static void take_history(struct profile *part, const struct cause_findings *findings)
 {
     struct profile_rank *rank = part->ranks.items;

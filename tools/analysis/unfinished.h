@@ -6,8 +6,9 @@
 
 typedef LIST_OF(struct profile) profile_list;
 
-/* Gives each part the figures that its rank would have worked out at MPI_Finalize. The parts have
- * snapshots, and are of different ranks. The snapshots are used up. False if any are damaged. */
+/* Gives each part (one rank's profile) the figures that its rank would have worked out at
+ * MPI_Finalize. The parts must have snapshots, and be of different ranks. The snapshots are freed.
+ * False if any are damaged. */
 bool unfinished_analyse(profile_list *parts);
 
 #endif

@@ -20,7 +20,7 @@ struct cutting {
     size_t *waiting; /* how many ranks were, by instant */
 };
 
-/* Whether the region's path ends in these names. A name may have slashes of its own. */
+/* Whether the region's path ends with `path`. A region's name may itself contain slashes. */
 static bool has_path(const struct lookup *lookup, const struct profile_region *region,
                      const char *path)
 {
@@ -86,7 +86,7 @@ static void clear_figures(struct profile_figures *figures)
                                         .max_rank = NAN};
 }
 
-/* All but who it is, and its history and samples. */
+/* Clears everything but the rank's identity, history and samples. */
 static void clear_rank(struct profile_rank *rank)
 {
     struct profile_rank kept;
@@ -141,7 +141,8 @@ static void book_call(struct cutting *cutting, const struct profile_state *state
     }
 }
 
-/* The rank at the end of the chain need not be in the window's region itself. */
+/* Charges one instant of waiting to the rank that caused it, which need not be in the window's
+ * region itself. */
 static void charge(const struct cutting *cutting, const struct profile_state *state, size_t instant)
 {
     struct profile_rank *cause = lookup_rank(&cutting->lookup, state->cause);
@@ -185,7 +186,8 @@ static void count_instants(struct cutting *cutting, struct profile_rank *rank)
     }
 }
 
-/* Afterwards, what is outside the window is forgotten. */
+/* Fills in the rank's together_s, alone_s and stack times, and blanks the history and the samples
+ * outside the window. */
 static void survey(const struct cutting *cutting, struct profile_rank *rank)
 {
     const size_t ranks = cutting->profile->ranks.count;
