@@ -79,8 +79,8 @@ OPAL_INLINE struct argument_array argument_handles(enum binding binding, argumen
     return (struct argument_array){.items = (const void *)value, .binding = binding};
 }
 
-/* A window or a file. Its handle is not converted, since not every MPI has the functions for it. So
- * it is known only in the language that made it. */
+/* A window or a file. Its handle is not converted between C and Fortran, since not every MPI has
+ * the functions for that. So it is recognised only in calls from the language that created it. */
 struct argument_object {
     uint64_t kind; /* tells windows from files, and C from Fortran */
     uint64_t handle;

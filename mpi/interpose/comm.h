@@ -1,7 +1,8 @@
-/* What a tool keeps of a communicator.
+/* What a tool keeps about a communicator.
  *
- * An attribute costs over a kilobyte in Open MPI. So a communicator whose making was seen is known
- * by its handle, until its freeing is seen. Only the others hang on attributes. */
+ * An MPI attribute costs over a kilobyte in Open MPI. So the state of a communicator whose creation
+ * was seen is kept in a map by handle, until it is freed. Only other communicators get an
+ * attribute. */
 #ifndef MPI_INTERPOSE_COMM_H
 #define MPI_INTERPOSE_COMM_H
 
@@ -16,27 +17,31 @@ struct comm {
     int size;
     int peers; /* the size of the remote group, or else the size */
     MPI_Group peer_group;
-    bool has_world_order;             /* a peer's rank is its rank in the job */
-    _Atomic int *_Atomic world_ranks; /* plus 2, or 0 until asked for; null until any is */
-    _Atomic int holders; /* 0 if it is gone or there was no memory; it then has no known peers */
-    int era;             /* how often MPI had been started */
+    bool has_world_order; /* a peer's rank is its rank in the job */
+    /* By peer: the world rank plus 2, or 0 if not yet looked up; null until the first lookup. */
+    _Atomic int *_Atomic world_ranks;
+    /* A reference count; 0 if the communicator is gone or memory ran out, and then no peers are
+     * known. */
+    _Atomic int holders;
+    int era; /* how many times MPI had been started when this was made */
     void *tool_state;
 };
 
 /* Grows whenever a communicator is freed, since its handle may then come to mean another. */
 extern OPAL_HIDDEN _Atomic uint64_t comm_generation;
 
-/* From here until comms_end, `on_free` is called for each that is freed and no longer held. */
+/* From here until comms_end, `on_free` is called for each communicator that has been freed and is
+ * no longer held. */
 void comms_begin(const struct job_place *place, void (*on_free)(struct comm *comm));
 void comms_end(void);
 
-/* The time is that at which the making ended, or the freeing began: another thread may get the
- * handle in between. */
+/* at_ns is when the creating call ended, or when the freeing call began. The times put events in
+ * order, since another thread may be given the same handle before a freeing is reported. */
 void comm_was_made(MPI_Comm handle, int64_t at_ns);
 void comm_was_freed(MPI_Comm handle, int64_t at_ns, bool may_be_in_use);
 
-/* The memo, which remembers the answer, may be null. The time is the start of the call that has
- * used the handle, which another thread may have freed since. */
+/* `memo` caches the answer, and may be null. used_ns is the start of the call that used the handle,
+ * which another thread may have freed since. */
 struct comm *comm_look_up(struct event_memo *memo, MPI_Comm handle, int64_t used_ns);
 
 OPAL_INLINE bool comm_is_in(const struct event_memo *memo, MPI_Comm handle)
@@ -59,7 +64,7 @@ struct comm *comm_if_known(struct event_memo *memo, MPI_Comm handle, int64_t now
 
 int comm_translate(struct comm *comm, int peer);
 
-/* A peer's rank among all the job's; negative if it has none. */
+/* A peer's world rank; negative if it has none. */
 OPAL_INLINE int comm_world_rank(struct comm *comm, int peer)
 {
     if (OPAL_LIKELY(comm->has_world_order)) {
@@ -73,11 +78,11 @@ OPAL_INLINE int comm_world_rank(struct comm *comm, int peer)
     return OPAL_LIKELY(known != 0) ? known - 2 : comm_translate(comm, peer);
 }
 
-/* The same for a member of any group, and not remembered. Open MPI takes a time that grows with the
- * job for it. */
+/* The same for a member of any group, without caching. In Open MPI its cost grows with the job's
+ * size. */
 int comm_world_rank_in(MPI_Group group, int member);
 
-/* Keeps what is known of a communicator, though the program may free it, until it is let go. */
+/* Reference counting: a held struct comm stays valid even if the program frees the communicator. */
 void comm_hold(struct comm *comm);
 void comm_let_go(struct comm *comm);
 

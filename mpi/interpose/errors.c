@@ -31,7 +31,8 @@ static void call_handler(int slot, void *object, void *code, void *third, void *
     }
 }
 
-/* Each different function takes a slot. With none left, it is passed on as it is. */
+/* Replaces the program's handler with a stand-in. Each distinct handler takes one slot; when none
+ * is left, the handler is passed to MPI unchanged. */
 void errors_watch(struct event *unused, argument_word *function)
 {
     (void)unused;

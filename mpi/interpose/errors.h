@@ -1,5 +1,6 @@
 /* When an error handler of the program's returns, MPICH 5 reports success for the call that failed.
- * Its arguments must not be looked at then, so such handlers are called through ours. */
+ * The arguments of that call must not be read, so the program's handlers are called through ours,
+ * which note the failure. */
 #ifndef MPI_INTERPOSE_ERRORS_H
 #define MPI_INTERPOSE_ERRORS_H
 
@@ -12,7 +13,7 @@
 #define ERRORS_MAY_BE_HIDDEN 1
 #endif
 
-/* Takes the place of interpose_outer once a handler has returned. */
+/* interpose_outer points here once a handler has returned. */
 extern OPAL_HIDDEN const struct interpose_call errors_failed_call;
 
 /* A hook of calls.table. */

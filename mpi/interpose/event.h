@@ -1,26 +1,26 @@
-/* One MPI call of the program's, the same from every binding. The hooks of calls.table fill it in,
- * and the tool's collectors read it. */
+/* An event is one MPI call of the program's, in a form that is the same for every binding. The
+ * hooks named in calls.table fill it in, and the tool's collectors read it. */
 #ifndef MPI_INTERPOSE_EVENT_H
 #define MPI_INTERPOSE_EVENT_H
 
 #include "mpi/interpose/arguments.h"
 
-/* Whom a call has to do with, and so may wait for. */
+/* Which ranks a call involves, and so may wait for. */
 enum event_partners {
     EVENT_NOBODY,
     EVENT_UNKNOWN_PARTNERS,
     EVENT_PEERS,         /* of `send` and `receive`, on `comm` */
     EVENT_PARTITIONED,   /* likewise */
-    EVENT_PROBED_PEER,   /* of `receive`; the message stays where it is */
+    EVENT_PROBED_PEER,   /* of `receive`; the message is not consumed */
     EVENT_MEMBERS,       /* of `comm` */
     EVENT_NEIGHBORS,     /* in the topology of `comm` */
     EVENT_NEW_MEMBERS,   /* of the communicator that it makes */
-    EVENT_SHARERS,       /* of `object` */
-    EVENT_SHARERS_AGAIN, /* it ends the last collective on `object` */
+    EVENT_SHARERS,       /* the ranks that share `object` */
+    EVENT_SHARERS_AGAIN, /* likewise, in a call that ends the last collective on `object` */
     /* These four take `requests`: */
-    EVENT_COMPLETES, /* those of the requests that are `done` */
-    EVENT_STARTS,    /* those of `requests` */
-    EVENT_READIES,   /* that of the partitioned send in `requests` */
+    EVENT_COMPLETES, /* the partners of the requests in `done` */
+    EVENT_STARTS,    /* the partners of `requests` */
+    EVENT_READIES,   /* the partner of the partitioned send in `requests` */
     EVENT_CANCELS,
 };
 
@@ -44,7 +44,8 @@ struct event_message {
     int tag;
 };
 
-/* What the last call from one place in the program used, which the next will probably use too. */
+/* A cache of the datatype and the communicator of the last call from one site, which the next will
+ * probably use too. */
 struct event_memo {
     MPI_Datatype type;
     int64_t type_size; /* 0 unless the type is predefined: other handles get reused */
@@ -74,7 +75,7 @@ struct event {
     bool frees_comm;
     int request_count;
     struct argument_array requests;
-    int status_count; /* that may tell the source or the tag of a message */
+    int status_count; /* how many statuses may give the source or the tag of a message */
     struct argument_statuses statuses;
 
     bool found_nothing;
@@ -82,7 +83,8 @@ struct event {
     struct argument_array made;        /* a communicator, a window or a file */
     struct argument_array new_request; /* unless the form is EVENT_BLOCKING */
     int done_count;
-    struct argument_array done; /* indices of requests; without items, the first so many */
+    /* Indices into `requests`; if its items are null, the first done_count. */
+    struct argument_array done;
 };
 
 #define EVENT_OF(call_form, from)                                                                  \
@@ -95,7 +97,7 @@ OPAL_INLINE bool event_is_wild(int rank, int tag)
     return rank != MPI_PROC_NULL && (rank == MPI_ANY_SOURCE || tag == MPI_ANY_TAG);
 }
 
-/* Whether the call has ended because another rank did something, as far as can be told. */
+/* Whether the call is of a kind that may have had to wait for another rank. */
 OPAL_INLINE bool event_may_have_waited(const struct event *event)
 {
     return event->form == EVENT_BLOCKING && event->partners != EVENT_NOBODY &&

@@ -12,7 +12,7 @@
 #include "opal/base/hash.h"
 #include "opal/wtime.h"
 
-/* Threads may each start a session. None goes on until the first has joined. */
+/* Several threads may each start a session. The others wait here until the first has joined. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_once_t key_once = PTHREAD_ONCE_INIT;
 static uint64_t key;
@@ -29,7 +29,8 @@ static uint64_t mix_text(uint64_t hash, const char *text)
     return opal_hash_mix(hash, opal_hash_bytes(text, strlen(text)));
 }
 
-/* Ranks keep step only if they run one version of one tool. */
+/* The key includes the tool's name and version, since ranks can work together only if both
+ * match. */
 static void find_key(void)
 {
     const uint64_t launch_key = job_launch_key();
@@ -66,7 +67,7 @@ static void start(bool is_by_session)
     errno = saved_errno;
 }
 
-/* Our own session must not outlast the program's use of MPI, which would then not really end. */
+/* Closes wtime's own session too. Left open, it would keep MPI from really ending. */
 static void end(void)
 {
     const int saved_errno = errno;
@@ -92,8 +93,9 @@ static int end_with_world(MPI_Comm comm, int attribute, void *value, void *state
     return MPI_SUCCESS;
 }
 
-/* MPI_Finalize deletes the attributes of MPI_COMM_SELF first, and the oldest of them last. That
- * works in every binding, and behind any other tool. */
+/* Catches MPI_Finalize with an attribute on MPI_COMM_SELF. MPI_Finalize deletes those attributes
+ * first of all, the oldest last. This works in every binding, and even if another tool hides the
+ * call. */
 static void watch_world(void)
 {
     int is_initialized = 0;
@@ -124,7 +126,8 @@ void life_after_init(struct event *unused)
 void life_before_finalize(struct event *event)
 {
     ended_by = event->caller;
-    /* While any session is open, be it only our own, MPICH leaves MPI_COMM_SELF as it is. */
+    /* While any session is open, even just wtime's own, MPICH does not delete the attributes of
+     * MPI_COMM_SELF, so end_with_world would not run. */
     if (has_had_session && atomic_exchange(&is_world_open, false)) {
         end();
     }
@@ -146,7 +149,7 @@ void life_after_session_finalize(struct event *event)
         return;
     }
     ended_by = event->caller;
-    /* None is counted if another tool hides MPI_Session_init. */
+    /* The count may be 0 already, if another tool hides MPI_Session_init. */
     if (atomic_fetch_sub(&open_sessions, 1) <= 1 && !is_world_open) {
         open_sessions = 0;
         end();

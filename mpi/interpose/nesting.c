@@ -1,4 +1,5 @@
-/* An error handler may leave a call by longjmp, so that the call never ends. The stack tells. */
+/* An error handler may leave a call by longjmp, which leaves interpose_outer set. So a call that
+ * seems nested is checked by looking for a wrapper on the stack. */
 #include "mpi/interpose/nesting.h"
 
 #include <errno.h>
@@ -32,7 +33,7 @@ static _Unwind_Reason_Code look_at(struct _Unwind_Context *frame, void *context)
 
 OPAL_COLD bool interpose_judge_nesting(const void *caller)
 {
-    /* Unwinding takes microseconds, and a place that was inside a call once will be so again. */
+    /* Unwinding takes microseconds, so callers that were found to be nested are remembered. */
     static OPAL_THREAD_LOCAL const void *known[KNOWN_CALLERS];
     static OPAL_THREAD_LOCAL unsigned known_count;
     if (interpose_outer == &interpose_own_work || interpose_outer->runs_callbacks) {

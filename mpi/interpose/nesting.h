@@ -17,12 +17,12 @@ struct interpose_call {
 /* The wrapped call that this thread is in; null if none. */
 extern OPAL_HIDDEN OPAL_THREAD_LOCAL const struct interpose_call *interpose_outer;
 
-/* Stands for one while wtime's own code calls MPI. */
+/* The value of interpose_outer while wtime's own code calls MPI. */
 extern OPAL_HIDDEN const struct interpose_call interpose_own_work;
 
 bool interpose_judge_nesting(const void *caller);
 
-/* Whether a call is to pass unseen. */
+/* Whether a call is nested in another, and so is to be forwarded without being recorded. */
 OPAL_INLINE bool interpose_is_nested(const char *name, const void *caller)
 {
     const struct interpose_call *outer = interpose_outer;

@@ -1,4 +1,5 @@
-/* Hooks of calls.table: whom a call has to do with. They only copy arguments into the event. */
+/* Hooks of calls.table that say which ranks a call involves. They only copy arguments into the
+ * event. */
 #ifndef MPI_INTERPOSE_PARTNERS_H
 #define MPI_INTERPOSE_PARTNERS_H
 

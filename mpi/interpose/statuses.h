@@ -20,7 +20,8 @@ OPAL_INLINE bool statuses_are_ignored(enum binding binding, argument_word addres
     return binding_is_fortran(binding) ? statuses_are_ignored_in_fortran(address) : is_ignored_in_c;
 }
 
-/* Whether they are known to be ignored, so that others may take their place. */
+/* statuses_may_be_replaced: whether the statuses are certainly ignored, so that the tool may pass
+ * its own instead. */
 bool statuses_are_known_in_fortran(void);
 
 OPAL_INLINE bool statuses_may_be_replaced(enum binding binding, argument_word address)

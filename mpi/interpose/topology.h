@@ -7,7 +7,7 @@
 
 struct topology_edges {
     int kind;    /* as MPI_Topo_test gives it */
-    int sources; /* with those past the edge of a grid */
+    int sources; /* including the MPI_PROC_NULL neighbours past the edge of a grid */
     int destinations;
 };
 struct topology_edges topology_count(MPI_Comm comm, int own_rank);

@@ -56,8 +56,9 @@ static int64_t typed_bytes_at(const struct event *event, struct argument_array c
     return traffic_bytes_of(event, argument_count_at(counts, index), type);
 }
 
-/* What is kept of a communicator can be out of date, if the program has replaced it by PMPI_ calls.
- * So whatever says which of its arguments may be read comes from MPI. */
+/* The cached struct comm can be out of date, if the program has replaced the communicator through
+ * PMPI_ calls. So the facts that decide which arguments are safe to read are asked of MPI each
+ * time. */
 static int ask(int (*question)(MPI_Comm comm, int *answer), MPI_Comm comm)
 {
     int answer = 0;

@@ -1,14 +1,14 @@
 /* Hooks of calls.table: the bytes of a call that has succeeded.
  *
- * Each byte counts once, on the rank that supplies it. Where MPI_IN_PLACE or being the root makes
- * some arguments meaningless, only the others are looked at: so an all-to-all counts what it
- * receives, which has the same sum. */
+ * Each byte counts once, on the rank that supplies it. Where MPI_IN_PLACE or being the root can
+ * make some arguments meaningless, only the others are read. So an all-to-all counts the bytes that
+ * it receives, which give the same total over all ranks. */
 #ifndef MPI_INTERPOSE_TRAFFIC_H
 #define MPI_INTERPOSE_TRAFFIC_H
 
 #include "mpi/interpose/comm.h"
 
-/* Asks MPI, and tells the memo if the answer can be kept. */
+/* Asks MPI for the size, and caches it in the memo if the type is a common predefined one. */
 int64_t traffic_type_size(struct event_memo *memo, MPI_Datatype type);
 
 OPAL_INLINE int64_t traffic_bytes_of(const struct event *event, int64_t count, MPI_Datatype type)

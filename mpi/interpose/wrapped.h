@@ -1,4 +1,4 @@
-/* What the generated wrappers share with the rest of a part. */
+/* What the generated wrappers share with the rest of a part (mpi/front/part.h). */
 #ifndef MPI_INTERPOSE_WRAPPED_H
 #define MPI_INTERPOSE_WRAPPED_H
 

@@ -30,7 +30,8 @@ struct fortran_tail {
 #define INTERPOSE_ARGUMENTS binding, next, caller, tail
 #define INTERPOSE_BARE(...) __VA_ARGS__
 
-/* On the systems that have fronts, a variadic call passes words as any other does. */
+/* On all systems where fronts are built, a variadic call passes integer arguments as an ordinary
+ * call does. */
 #define INTERPOSE_FORWARD(c_arguments, fortran_arguments)                                          \
     (binding_is_fortran(binding)                                                                   \
          ? (((void (*)(argument_word, ...))next)fortran_arguments, MPI_SUCCESS)                    \
@@ -106,8 +107,8 @@ struct fortran_tail {
     }                                                                                              \
     INTERPOSE_SHARE_BODY(id, parameters, arguments)
 
-/* The tool's steps at two paces: inlined for calls that can take well under a microsecond, and
- * shared by the hundreds of others. */
+/* Two versions of the tool's hooks: `quick` is inlined, for calls that can take well under a
+ * microsecond; `usual` is one copy that the hundreds of other calls share. */
 #define INTERPOSE_STEPS(pace, linkage)                                                             \
     linkage void pace##_enter(struct tool_call *call, const char *name)                            \
     {                                                                                              \
