@@ -23,7 +23,8 @@ static const struct abi standard = {.name = "abi",
                                     .is_global_key = 504,
                                     .fortran_is_global_key = 504};
 
-/* The program's own copy of a variable, if it has one, is the one that counts. */
+/* The global lookup comes first: if the executable has its own copy of a variable (a copy
+ * relocation), that is the one in use. */
 static void *find_anywhere(const char *name, const void *caller)
 {
     void *address = dlsym(RTLD_DEFAULT, name);
@@ -36,7 +37,8 @@ struct abi abi_find(const void *caller)
     const char *path = lookup_file_of(library);
     const char *file = strrchr(path, '/') != NULL ? strrchr(path, '/') + 1 : path;
     struct abi abi = {0};
-    /* The standard fixes the library's name. The two others each promise a name in theirs. */
+    /* The standard ABI fixes the library's file name. Open MPI's and MPICH's are each recognised by
+     * a symbol that is part of the ABI. */
     if (strncmp(file, "libmpi_abi.", strlen("libmpi_abi.")) == 0) {
         abi = standard;
     } else if (lookup_beside(library, "ompi_mpi_comm_world") != NULL) {

@@ -7,8 +7,8 @@
 
 struct abi {
     const void *library; /* an address in the MPI; null if the process has none */
-    char name[64];       /* that the folders of its parts start with */
-    bool has_constants;  /* the rest is known */
+    char name[64];       /* the prefix of the names of the folders that hold this ABI's parts */
+    bool has_constants;  /* whether the members below are known */
     uintptr_t world;     /* MPI_COMM_WORLD, in C and in Fortran */
     int32_t fortran_world;
     bool has_int_handles;

@@ -4,8 +4,8 @@
 
 static struct abi abi;
 
-/* Null if the answer is not this front's to give, because something has replaced libwtime's clock.
- */
+/* The value to report for the attribute. Null leaves the MPI's answer alone, when another library
+ * has replaced libwtime's PMPI_Wtime. */
 static const int *is_global(void)
 {
     static const int never = 0;

@@ -1,5 +1,5 @@
 /* MPI_WTIME_IS_GLOBAL. An MPI sets it for its own timer and lets nobody change it, so the calls
- * that read it are wrapped, to tell the truth about wtime's. */
+ * that read it are wrapped, to give the right value for wtime's timer. */
 #ifndef MPI_FRONT_ATTRIBUTE_H
 #define MPI_FRONT_ATTRIBUTE_H
 

@@ -1,4 +1,4 @@
-/* What the entries' first calls have found. */
+/* What front_bind has found while binding the entries (entries.h). */
 #ifndef MPI_FRONT_BIND_H
 #define MPI_FRONT_BIND_H
 
@@ -6,7 +6,7 @@
 
 #include "mpi/front/part.h"
 
-/* Null until a call has loaded it, and if there is none for this MPI. */
+/* The part for this MPI. Null until an MPI call has loaded it, or if there is none. */
 extern OPAL_HIDDEN const struct front_part *_Atomic front_loaded_part;
 
 /* Whether any entry has led to an MPI. */

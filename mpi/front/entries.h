@@ -24,7 +24,8 @@ extern OPAL_HIDDEN _Atomic opal_function front_targets[];
 /* Sets the entry's target, and returns it. `caller` is where the call will return to. */
 OPAL_HIDDEN opal_function front_bind(size_t entry, const void *caller);
 
-/* Once in each front: the way from an entry that has no target yet to front_bind. */
+/* Used once in each front. Defines the code that an entry without a target jumps to, which calls
+ * front_bind. */
 #define FRONT_DEFINE_FIRST_CALL                                                                    \
     __asm__(".pushsection .text\n.p2align 4\n.hidden front_first_call\n" FRONT_LABEL(              \
         front_first_call) ".cfi_startproc\n" FRONT_FIRST_CALL ".cfi_endproc\n.popsection\n");

@@ -16,7 +16,8 @@
 
 #define OURS "WTIME_PRELOAD="
 #define PRELOAD "LD_PRELOAD="
-/* Has a mark for each command that the libraries have been put back for, on the way here. */
+/* Holds a mark (a short hash) for each command for which this process or an ancestor has put the
+ * libraries back. */
 #define MARKS "WTIME_PRELOAD_MARKS="
 
 enum {
@@ -38,7 +39,8 @@ static struct {
 
 #define FIND(name) next.name = (__typeof__(name) *)opal_symbol_find(OPAL_SYMBOL_NEXT, #name, NULL)
 
-/* The process that the wtime command became, if this is it. */
+/* This process's ID, if the wtime command exec'd it and it is the first or only rank; otherwise
+ * 0. */
 static pid_t launched;
 
 static __attribute__((constructor)) void find_next(void)
@@ -67,8 +69,8 @@ static const char *value_after(const char *start, const char *variable, const ch
     return strncmp(variable, start, strlen(start)) == 0 ? variable + strlen(start) : otherwise;
 }
 
-/* A script may start itself again until LD_PRELOAD is just as it wants, and would never get there.
- * So the libraries are put back only once for each command. False if that has been done. */
+/* A script may re-execute itself until LD_PRELOAD is exactly what it wants, and would then loop for
+ * ever. So the libraries are put back only once for each command. False if that has been done. */
 static bool add_mark(struct survey *survey, const char *marks, const char *path,
                      char *const *arguments)
 {
@@ -130,7 +132,8 @@ static char *const *mend(char *const *variables, struct survey *survey, char **c
     return copy;
 }
 
-/* A helper may well be given an empty environment, but this process is the program itself. */
+/* Warns if the launched process replaces itself under an environment without WTIME_PRELOAD. Its
+ * children get no warning, since helpers are often given an empty environment. */
 static void notice_clearing(const char *path, char *const *variables)
 {
     for (; variables != NULL && *variables != NULL; variables++) {
@@ -195,8 +198,9 @@ OPAL_EXPORT int posix_spawnp(pid_t *child, const char *path,
     FORWARD(posix_spawnp, variables, child, path, actions, attributes, arguments);
 }
 
-/* system and popen start their shell by ways of their own, so that shell is told what to put back.
- * Returns the command to give it, which the caller frees; or null for the command as it is. */
+/* system and popen start their shell without going through the functions above, so the command is
+ * prefixed with an export that puts the libraries back. Returns the new command, which the caller
+ * frees; or null if no change is needed. */
 static char *mend_command(const char *command)
 {
     char *mended = NULL;

@@ -53,7 +53,7 @@ static struct executable inspect(struct image image)
                 .holds_wtime = table_defines(image, &sections[i], names, "wtime_now")};
         }
     }
-    /* It has been stripped, but an MPI's messages are still there. */
+    /* The executable is stripped, so look for strings that an MPI's messages contain. */
     const bool holds_mpi =
         has_text(image, "MPI_COMM_SELF") && has_text(image, "MPI_Init") && has_text(image, "PMI");
     return (struct executable){.holds_mpi = holds_mpi,

@@ -1,5 +1,6 @@
-/* An entry, and the way to front_bind that keeps the registers in which MPI's arguments come. None
- * is a floating-point number. "hint 34" marks a target of calls, for systems that check those. */
+/* The code of an entry (entries.h), and of its first call, which saves the argument registers
+ * around front_bind. No MPI argument is a floating-point number. "hint 34" is BTI C, which marks a
+ * valid target for indirect calls. */
 #ifndef MPI_FRONT_JUMP_AARCH64_H
 #define MPI_FRONT_JUMP_AARCH64_H
 

@@ -1,5 +1,5 @@
-/* An entry, and the way to front_bind that keeps the registers in which MPI's arguments come. None
- * is a floating-point number. */
+/* The code of an entry (entries.h), and of its first call, which saves the argument registers
+ * around front_bind. No MPI argument is a floating-point number. */
 #ifndef MPI_FRONT_JUMP_X86_64_H
 #define MPI_FRONT_JUMP_X86_64_H
 

@@ -27,8 +27,8 @@ static __attribute__((constructor)) void find_front_folder(void)
     errno = saved_errno;
 }
 
-/* A part names no MPI library, so that it cannot bring in the wrong one. It takes MPI's functions
- * from the one that is there. */
+/* A part is not linked against an MPI library, so that it cannot load the wrong one. Its MPI
+ * symbols resolve to the library that the program has loaded, which is made global for that. */
 static void *open_part(const char *path, const struct abi *abi, char *why, size_t why_size)
 {
     lookup_keep(abi->library, true);

@@ -4,7 +4,8 @@
 
 #include "mpi/front/abi.h"
 
-/* A handle for dlsym; or null, after one line from the job's first rank that says how to add it. */
+/* Returns a handle for dlsym. If no part fits this MPI, returns null, and the job's first rank
+ * prints how to build one. */
 void *load_part(const struct abi *abi);
 
 #endif

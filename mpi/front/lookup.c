@@ -20,8 +20,8 @@ bool lookup_is_in_front(const void *address)
     return opal_in_one_object(&here, address);
 }
 
-/* The loader's own name for it: dladdr calls the program by its argv[0], which dlopen would search
- * for. */
+/* The loader's name for the object that holds an address. dladdr's dli_fname will not do: for the
+ * executable it is argv[0], which dlopen would search for. */
 static const char *loader_name_of(const void *address)
 {
     Dl_info object;

@@ -8,13 +8,14 @@
  * null. Also finds what dlopen has loaded with RTLD_LOCAL, as Python does. */
 void *lookup_next(const char *name, const void *caller);
 
-/* A name as the object that holds `address` defines it; or null. */
+/* The definition of `name` in the object that holds `address`; or null. */
 void *lookup_beside(const void *address, const char *name);
 
 /* The file of the object that holds an address; "" if there is none. */
 const char *lookup_file_of(const void *address);
 
-/* Keeps that object loaded for good, and with `for_all` lets later objects use its names. */
+/* Keeps the object that holds `address` loaded permanently. `for_all` also makes its symbols
+ * global. */
 void lookup_keep(const void *address, bool for_all);
 
 bool lookup_is_in_front(const void *address);

@@ -1,4 +1,5 @@
-/* What passes between a front and its tool's part for one MPI, which the front loads. */
+/* The interface between a front (entries.h) and a part. A part is the library that holds a tool's
+ * code as built for one MPI; the front loads it at run time. */
 #ifndef MPI_FRONT_PART_H
 #define MPI_FRONT_PART_H
 
@@ -24,14 +25,17 @@ struct front_wrapper {
     }
 
 struct front_part {
-    const char *version; /* stays first; the rest is meaningful only if it is the front's own */
+    /* Must stay first; the other members are valid only if it equals the front's version. */
+    const char *version;
     const struct front_wrapper *wrappers[2];
-    double (*read_timer)(front_timer next); /* stands between the program and the timer */
-    /* Told of each sigaction of the program's, whose result it may change. May be null. */
+    double (*read_timer)(front_timer next); /* called in place of the timer `next` */
+    /* Called after each sigaction of the program's, and may change the old action that is reported.
+     * May be null. */
     void (*review_signal)(int number, struct sigaction *old, bool is_set);
     void (*review_objects)(void); /* before and after each dlclose; may be null */
-    const int *timer_is_global;   /* null if it never is */
-    const void *_Atomic *front;   /* where the front puts an address in itself */
+    /* The value of MPI_WTIME_IS_GLOBAL; null if the part's timer is never global. */
+    const int *timer_is_global;
+    const void *_Atomic *front; /* the front stores one of its own addresses here */
 };
 
 /* Each part defines it. */

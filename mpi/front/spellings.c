@@ -35,8 +35,8 @@ void *spellings_find_next(const char *name, const void *caller)
     return lookup_next(other, caller);
 }
 
-/* Our entry for a name with no underscore at its end, if an MPI defines that name; or else null.
- * Only an MPI also has it with a P in front. */
+/* Our entry for a Fortran name without a trailing underscore, if an MPI defines that name;
+ * otherwise null. An MPI is recognised by also defining the name with a P in front. */
 static void *entry_for(const char *name)
 {
     char twin[FRONT_NAME_SIZE + 1];
@@ -49,7 +49,7 @@ static void *entry_for(const char *name)
     for (size_t i = 0; i < length; i++) {
         const bool is_capital = name[i] >= 'A' && name[i] <= 'Z';
         if (is_upper ? name[i] >= 'a' : is_capital) {
-            return NULL; /* C's */
+            return NULL; /* mixed case, so a C name */
         }
         own[i] = (char)(is_capital ? name[i] - 'A' + 'a' : name[i]);
     }

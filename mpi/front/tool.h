@@ -6,8 +6,8 @@
 
 struct front_tool {
     const char *part_file; /* null if it needs no part */
-    const char *loss;      /* what the user goes without if the tool cannot work */
-    bool needs_every_call; /* as the profiler does, and the timer does not */
+    const char *loss;      /* what the user loses if the tool cannot work, in words, for warnings */
+    bool needs_every_call; /* true for the profiler, false for the timer */
 };
 
 extern const struct front_tool front_tool;

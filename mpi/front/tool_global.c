@@ -1,4 +1,4 @@
-/* libwtime_global. libwtime's MPI_Wtime finds this PMPI_Wtime, and follows it. */
+/* libwtime_global. libwtime's MPI_Wtime finds this PMPI_Wtime, and forwards to it. */
 #include "mpi/front/bind.h"
 #include "mpi/front/tool.h"
 #include "mpi/job/say.h"

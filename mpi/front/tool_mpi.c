@@ -58,13 +58,14 @@ int wtime_sync_free(wtime_sync **sync)
     FORWARD(wtime_sync_free, sync);
 }
 
-/* Too quick to be handed on. Under every MPI, a wtime_sync starts with its lines. */
+/* Done here, because forwarding to the part would cost too much. Under every MPI, `lines` is the
+ * first member of a wtime_sync. */
 OPAL_HOT double wtime_sync_now(const wtime_sync *sync)
 {
     return sync_lines_now((const struct sync_lines *)sync);
 }
 
-/* Whoever has a wtime_sync has a part. */
+/* `own` cannot be null: a wtime_sync exists only if the part was loaded. */
 double wtime_sync_error(const wtime_sync *sync)
 {
     FIND(wtime_sync_error);

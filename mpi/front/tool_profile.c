@@ -1,5 +1,5 @@
-/* libwtime_profile. MPI_Wtime is no entry, because it must be safe in a signal handler, where a
- * part cannot be loaded. */
+/* libwtime_profile. MPI_Wtime is an ordinary function and not an entry (entries.h). An entry's
+ * first call loads the part, which is not safe in a signal handler, as MPI_Wtime must be. */
 #include "mpi/front/bind.h"
 #include "mpi/front/tool.h"
 #include "mpi/job/say.h"
@@ -11,7 +11,7 @@ const struct front_tool front_tool = {
 
 static front_timer next_timer = PMPI_Wtime;
 
-/* Another tool's, or libwtime's; never the MPI's own, which is another clock. */
+/* Finds another tool's MPI_Wtime, or libwtime's; never the MPI's own, which reads another clock. */
 static OPAL_CONSTRUCTOR void find_next_timer(void)
 {
     const opal_function next = opal_symbol_find(OPAL_SYMBOL_NEXT, "MPI_Wtime", "PMPI_Init");

@@ -1,5 +1,5 @@
-/* Once an object has been unloaded, another may come to have its addresses. The profiler is told,
- * so that it does not take the one's code for the other's. */
+/* Once an object has been unloaded, another may be loaded at the same addresses. So the profiler is
+ * told of each dlclose, to keep it from confusing their code. */
 #include <dlfcn.h>
 
 #include "mpi/front/bind.h"

@@ -1,4 +1,4 @@
-/* At the end of a program that has got round wtime, one line with the true reason. */
+/* If the program has bypassed wtime, prints one line at exit that says how. */
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -21,7 +21,7 @@
 static pid_t loaded_by;
 static bool started_with_mpi;
 
-/* Whether this process has started others since the wtime command became it. */
+/* Whether this process has started any children since the wtime command exec'd it. */
 static bool has_had_children(void)
 {
     struct rusage ended = {0};

@@ -1,5 +1,5 @@
-/* All that wtime_mpi.h needs of mpi.h, for a front that only passes a handle on. A word holds any
- * MPI's. */
+/* Stands in for mpi.h in a front, which only passes a communicator on. A uintptr_t can hold the
+ * handle of any MPI. */
 #ifndef MPI_FRONT_ANY_MPI_MPI_H
 #define MPI_FRONT_ANY_MPI_MPI_H
 
