@@ -9,7 +9,8 @@
 
 enum {
     SYNC_ROUNDS = 64,
-    /* A start counts as missed only if it is late by more than this part of the sample. */
+    /* A start counts as missed only if it is late by more than the sample's time divided by
+     * this. */
     HARMLESS_SKEWS_IN_SAMPLE = 200,
 };
 
@@ -112,8 +113,8 @@ static int run_step(struct measurement *run, double *call_s, double *upkeep_s)
         SYNC_PASS(sync_refresh(run->sync, SYNC_ROUNDS));
         *upkeep_s += wtime_now() - end_s;
     }
-    /* A clock jumped at some time in this step, so none of it counts. Clocks that keep jumping end
-     * up disturbed like any other. */
+    /* A clock jumped during this step, so its samples are dropped. If clocks keep jumping,
+     * keeps_missed gets set, and the result is marked as disturbed. */
     if (run->sync->recoveries > recoveries && !run->plan.step.keeps_missed) {
         run->plan.dropped += run->plan.step.is_warmup ? 0 : run->plan.step.calls;
         return WTIME_SUCCESS;
@@ -153,7 +154,8 @@ int measure_share(struct measurement *run, wtime_measurement *result)
     result->mean_local_s = result->own_mean_s / ranks;
     SYNC_PASS(sync_allreduce(&result->mean_local_s, 1, MPI_DOUBLE, MPI_SUM, comm, yields));
 
-    /* The count above the rank, so that the maximum carries its rank along. */
+    /* The count is in the high bits and the rank in the low ones, so that the maximum also gives
+     * its rank. */
     int64_t largest[] = {run->own_last << 32 | run->rank, ranks > 1 ? run->error_ns : 0};
     SYNC_PASS(sync_allreduce(largest, 2, MPI_INT64_T, MPI_MAX, comm, yields));
     result->slowest_rank = (int)(largest[0] & INT32_MAX);

@@ -1,5 +1,5 @@
-/* wtime_measure in its parts, for a caller whose measurements take turns. All return wtime codes.
- */
+/* The steps of wtime_measure, for a caller that interleaves the passes (plan.h) of several
+ * measurements. Functions that return int return wtime status codes. */
 #ifndef MPI_MEASURE_MEASURE_H
 #define MPI_MEASURE_MEASURE_H
 
@@ -21,10 +21,10 @@ struct measurement {
 struct measurement measure_begin(wtime_sync *sync, wtime_operation operation, void *argument,
                                  wtime_measure_options options, struct measure_pace pace);
 
-/* Collective. Afterwards plan.step tells every rank of the pass's median. */
+/* Collective. Takes one pass. Afterwards plan.step has the pass's median on every rank. */
 int measure_pass(struct measurement *run);
 
-/* Collective, once a sample has been kept. */
+/* Collective. Gives every rank the result. At least one sample must have been kept. */
 int measure_share(struct measurement *run, wtime_measurement *result);
 
 #endif

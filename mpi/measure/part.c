@@ -1,4 +1,4 @@
-/* What makes these functions a part that the shared libwtime_mpi will load. */
+/* The shared libwtime_mpi loads a library as its part only if it defines this symbol. */
 #include "mpi/front/part.h"
 #include "config.h"
 

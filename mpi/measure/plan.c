@@ -18,10 +18,11 @@ enum {
 };
 
 #define WARMUP_SHARE 0.1
-/* No longer than this, since so slow a call is not bound by the caches. */
+/* Settling takes no longer than this, since caches matter little to so slow a call. */
 #define SETTLING_S 8e-3
 #define LONGEST_STEP_S 0.05
-/* Quick calls cost less than a look at their results does, so a pass takes this long at least. */
+/* A pass lasts at least this long, because checking the results costs more than a quick call
+ * does. */
 #define SHORTEST_PASS_S 60e-6
 
 static bool is_precise(struct opal_summary summary, int64_t count, double precision)
@@ -69,8 +70,8 @@ static struct opal_summary summarise_pass(const struct measure_plan *plan)
                           (size_t)(plan->count - plan->first_sample));
 }
 
-/* More than nine passes are joined into nine longer ones. Short ones side by side would be as
- * alike as samples are. */
+/* More than nine passes are merged into nine groups, since short passes that are close in time are
+ * as correlated as samples are. */
 static struct opal_summary summarise_passes(const struct measure_plan *plan)
 {
     const int joined = OPAL_MAX(plan->passes / MEASURE_PASSES, 1);
@@ -83,13 +84,15 @@ static struct opal_summary summarise_passes(const struct measure_plan *plan)
     return opal_summarise(medians_s, (size_t)count);
 }
 
-/* Of an exact number, the first passes get the remainder. */
+/* The samples for this pass when the user asks for an exact number. The first passes get the
+ * remainder. */
 static int64_t quota_of_pass(const struct measure_plan *plan)
 {
     return (plan->options.samples + MEASURE_PASSES - 1 - plan->begun) / MEASURE_PASSES;
 }
 
-/* Six passes are enough for an interval, so a call that overruns its passes leaves out three. */
+/* Six passes are enough for an interval, so three are skipped if a single call takes longer than a
+ * pass's budget. */
 static bool skips_pass(const struct measure_plan *plan)
 {
     if (plan->options.samples > 0) {
@@ -98,8 +101,8 @@ static bool skips_pass(const struct measure_plan *plan)
     return plan->pace.may_skip && plan->begun % 3 == 1 && plan->call_s > pass_budget_s(plan);
 }
 
-/* The final interval is half as wide as one pass's, if nothing changes between the passes. Where
- * they differ by more, further samples in this one would not narrow it. */
+/* The final interval is half as wide as one pass's, if nothing changes between the passes. If the
+ * passes differ by more than that, further samples in this one would not narrow it. */
 static bool pass_is_precise(const struct measure_plan *plan)
 {
     const struct opal_summary pass = summarise_pass(plan);

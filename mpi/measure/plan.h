@@ -1,8 +1,8 @@
 /* Rank 0's side of a measurement: the samples, and how many more to take. No messages, no clock.
  *
- * Samples that are taken back to back share the machine's state of the moment, so they agree far
- * better than they would with later ones. They are therefore taken in passes, and the interval
- * comes from the passes' medians alone. */
+ * Samples that are taken back to back see the machine in the same state, so they agree far better
+ * with each other than with later ones. They are therefore taken in separate groups, called passes,
+ * and the confidence interval comes from the passes' medians alone. */
 #ifndef MPI_MEASURE_PLAN_H
 #define MPI_MEASURE_PLAN_H
 
@@ -11,8 +11,9 @@
 #include "mpi/wtime_mpi.h"
 
 enum {
-    MEASURE_BATCH = 512, /* the most samples between two looks at the results */
-    MEASURE_PASSES = 9,  /* of nine, the second and the eighth make an interval of 96% */
+    MEASURE_BATCH = 512, /* the most samples taken before the results are checked */
+    /* Of nine medians, the second and the eighth bound a 96% confidence interval. */
+    MEASURE_PASSES = 9,
     MEASURE_MOST_PASSES = 4 * MEASURE_PASSES,
 };
 
@@ -28,13 +29,15 @@ struct measure_step {
 };
 
 struct measure_pace {
-    /* Other work runs between the passes, so each warms up again, and there are just nine.
-     * Otherwise they follow each other, and their number doubles until the precision is reached. */
+    /* If true, other work runs between the passes, so each warms up again, and there are just nine.
+     * If false, the passes run back to back, and their number doubles until the precision is
+     * reached. */
     bool takes_turns;
-    double least_s; /* in turns, the time for all the passes, even if they are precise sooner */
-    /* And the most, unless an aligned start takes so long that this would allow too few. */
+    double least_s; /* with takes_turns: the least time for all passes, even if precise sooner */
+    /* With takes_turns: the most time for all passes. It is exceeded if aligned starts are so slow
+     * that a pass would get too few samples. */
     double usual_s;
-    bool may_skip; /* three of the passes, for a call that overruns them */
+    bool may_skip; /* three passes may be left out if one call takes longer than a pass's budget */
     double tick_s; /* of the clock: no number of samples gives a finer median */
 };
 
@@ -43,8 +46,8 @@ struct measure_plan {
     wtime_measure_options options;
     struct measure_pace pace;
     struct measure_step step;
-    int begun;  /* passes, with those that had no samples */
-    int passes; /* that have a median */
+    int begun;  /* the passes so far, including those without samples */
+    int passes; /* the passes that have a median */
     double medians_s[MEASURE_MOST_PASSES];
     double spent_s; /* in earlier passes */
     double call_s;
@@ -58,7 +61,8 @@ struct measure_plan {
     int64_t first_sample;
     int64_t warmups;
     double warmup_s;
-    int64_t next_check; /* of its precision, which takes a sort */
+    /* The sample count at which to check the precision next, since that takes a sort. */
+    int64_t next_check;
 };
 
 /* Sets plan->step, with room for its samples. elapsed_s counts from the start of the pass. call_s
