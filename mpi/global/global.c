@@ -9,13 +9,14 @@
 #include "mpi/sync/sync.h"
 #include "opal/clock/system.h"
 
-/* Covers the time between agreeing on the constant and using it, at the drift limit. */
+/* Added to constant_s so that MPI_Wtime does not step back when it switches to the global clock. It
+ * covers the greatest drift between agreeing on the constant and using it. */
 #define MARGIN_S 1e-3
 
 enum source {
     LOCAL_CLOCK,
-    /* Each process's epochs differ by some 50 ns, enough to stamp a receive before its send. Ranks
-     * on one clock read it directly, so that they have one mapping. */
+    /* Used if all ranks share one system clock, which they then read directly. The fast clocks of
+     * two processes differ by some 50 ns, enough to stamp a receive before its send. */
     SHARED_SYSTEM_CLOCK,
     SYNCHRONISED_CLOCK,
 };
@@ -87,7 +88,7 @@ void tool_start(const struct job_place *place, int64_t start_took_ns)
     atomic_store(&source, is_exact ? SHARED_SYSTEM_CLOCK : SYNCHRONISED_CLOCK);
 }
 
-/* The clock goes on as it is, for whoever reads it later. */
+/* Stops the keeper. The global clock stays readable, but is no longer refreshed. */
 void tool_end(const void *caller, bool is_early)
 {
     (void)caller;
