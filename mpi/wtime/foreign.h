@@ -1,5 +1,5 @@
-/* A tool whose MPI_Wtime has answered with another clock than wtime's. libwtime may not print, so
- * it keeps this for `wtime run` to tell. */
+/* Records another tool whose MPI_Wtime has returned a time from a different clock than wtime's.
+ * libwtime must not print, so it keeps this for `wtime run` to report. */
 #ifndef MPI_WTIME_FOREIGN_H
 #define MPI_WTIME_FOREIGN_H
 

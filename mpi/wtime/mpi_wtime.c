@@ -9,8 +9,8 @@
 static _Atomic mpi_timer detour;
 static mpi_timer tool;
 
-/* A tool that forwards with dlsym(RTLD_NEXT) reaches the MPI's own timer. Its first answer shows.
- */
+/* A tool that forwards with dlsym(RTLD_NEXT) reaches the MPI's own timer. That is detected on the
+ * first call, by checking that the tool's result lies between two readings of ours. */
 static double try_tool(void)
 {
     const double before_s = PMPI_Wtime();
@@ -22,9 +22,9 @@ static double try_tool(void)
     return now_s;
 }
 
-/* Between shared libraries the first definition wins, weak or not. So a tool that was loaded after
- * us is given its calls from here, and so is a PMPI_Wtime that was put ahead of us to replace the
- * clock. A library that defines both names is an MPI, not a tool, and is passed over. */
+/* Between shared libraries the first definition wins, weak or not. So MPI_Wtime forwards to a tool
+ * that was loaded after this library, or else to a PMPI_Wtime that was loaded ahead of it to
+ * replace the clock. A library that defines both names is an MPI, not a tool, and is ignored. */
 static OPAL_CONSTRUCTOR void find_detour(void)
 {
     tool = (mpi_timer)opal_symbol_find(OPAL_SYMBOL_NEXT, "MPI_Wtime", "PMPI_Wtime");
