@@ -19,7 +19,7 @@ struct sweep {
     struct bench_settings settings;
     struct bench_pool pool;
     struct bench_output output;         /* empty but on rank 0 */
-    LIST_OF(struct bench_trial) trials; /* of the number of ranks in hand */
+    LIST_OF(struct bench_trial) trials; /* for the current number of ranks */
 };
 
 static bool runs_on(const struct bench_settings *settings, const struct bench_choice *choice,
@@ -152,7 +152,7 @@ static int sweep_team(const struct bench_team *team, void *context)
     return status;
 }
 
-/* Each number of ranks comes once, with all the operations that have it. */
+/* Runs each number of ranks once, with all the operations that use that number. */
 static int sweep_teams(struct sweep *sweep)
 {
     const struct bench_settings *settings = &sweep->settings;

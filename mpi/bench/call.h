@@ -6,7 +6,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* How an operation moves data. A block has the size of the row. */
+/* Flags for how an operation moves data. A block is a message of the row's size. */
 enum bench_flow {
     BENCH_MOVES = 1 << 0,
     BENCH_FROM_ROOT = 1 << 1,
@@ -102,25 +102,26 @@ struct bench_operation {
     int (*forms[BENCH_FORMS])(struct bench_call *call); /* runs it; null for a form that it lacks */
 };
 
-/* In blocks. */
+/* The buffer space that a rank needs, in blocks. */
 struct bench_room {
     int64_t send;
     int64_t receive;
     int64_t own; /* that the family allocates itself */
 };
 
-/* Null stands for a function with nothing to do. The driver frees the call's arrays. */
+/* A family of operations, and the functions that they share. A function may be null if it has
+ * nothing to do. The driver (trial.c) frees the call's arrays. */
 struct bench_family {
-    const char *name; /* that picks its operations; null if the forms' names do */
+    const char *name; /* selects its operations on the command line; null if the forms' names do */
     const struct bench_operation *operations;
     /* What this rank needs. It makes no MPI call, and may come before the set-up. */
     struct bench_room (*room)(const struct bench_call *call);
     /* Collective, once for all sizes. Returns an MPI error code. */
     int (*set_up)(struct bench_call *call);
-    /* After the size, the root or the buffers have changed. */
+    /* Updates the call's arguments after the size, the root or the buffers have changed. */
     void (*aim)(struct bench_call *call);
-    /* Collective, before and after a call. Each round has data of its own, so what an earlier one
-     * left behind cannot pass. */
+    /* Collective. `fill` writes the data before a call, and `check` verifies it afterwards. Each
+     * round has different data, so what an earlier call left behind cannot pass. */
     void (*fill)(const struct bench_call *call, uint64_t round);
     bool (*check)(const struct bench_call *call, uint64_t round);
     void (*tear_down)(struct bench_call *call);

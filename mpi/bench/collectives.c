@@ -117,7 +117,7 @@ static void aim(struct bench_call *call)
     call->receive_argument = receives_in_place(call) ? MPI_IN_PLACE : call->receive;
 }
 
-/* In the first so many blocks. */
+/* The number of elements in the first `blocks` blocks. */
 static int64_t elements_in(const struct bench_call *call, int64_t blocks)
 {
     int64_t elements = 0;

@@ -8,7 +8,8 @@
 struct bench_source {
     int rank;
     int64_t first_element; /* of what that rank wrote */
-    /* In a reduction, so many more ranks take part: the next ones, or each `stride` further on. */
+    /* In a reduction, how many more ranks contribute. They follow `rank` in steps of `stride`, or
+     * of 1 if that is 0. */
     int others;
     int stride;
 };
@@ -16,7 +17,7 @@ struct bench_source {
 /* This rank's data for that round. */
 void bench_write(const struct bench_call *call, uint64_t round, char *buffer, int64_t elements);
 
-/* Bytes that no right value has. */
+/* Fills the buffer with bytes that no correct result has. */
 void bench_spoil(const struct bench_call *call, char *buffer, int64_t elements);
 
 /* Whether the block's call->count elements are right. */

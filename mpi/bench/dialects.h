@@ -1,4 +1,5 @@
-/* The words of OSU's and Intel's benchmarks, for scripts that were written for those. */
+/* The benchmark names and flags of OSU and of Intel (IMB), for scripts that were written for
+ * those. */
 #ifndef MPI_BENCH_DIALECTS_H
 #define MPI_BENCH_DIALECTS_H
 
@@ -11,14 +12,16 @@ struct dialect_name {
 /* For a name that starts with osu_, gives ours. */
 bool dialect_from_osu(const char *name, struct dialect_name *ours);
 
-/* Refuses an unknown operation, and names ours if it is one of IMB's. A command status. */
+/* Reports an unknown operation and, if the name is one of IMB's, suggests ours. Returns a command
+ * status. */
 int dialect_refuse_name(const char *name);
 
-/* Refuses the first of IMB's flags among the arguments, with ours. COMMAND_CONTINUE for none. */
+/* Reports the first of IMB's flags among the arguments, and suggests ours. Returns COMMAND_CONTINUE
+ * if there is none. */
 int dialect_refuse_imb_flags(char *const *arguments);
 
-/* One of OSU's flags for which there is no choice here. COMMAND_CONTINUE if its value is what
- * wtime does anyway. */
+/* Handles one of OSU's flags that wtime has no option for. Returns COMMAND_CONTINUE if its value is
+ * what wtime does anyway, and otherwise refuses it. */
 int dialect_take_osu_flag(int letter, const char *value);
 
 #endif

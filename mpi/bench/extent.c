@@ -46,7 +46,8 @@ struct bench_series bench_ranks_of(const struct bench_settings *settings,
     return counts;
 }
 
-/* In doubles, which no typed size can overflow. The call is the root's, which needs the most. */
+/* Computes in doubles, so that no size that the user types can overflow. `call` is the root's,
+ * which needs the most memory. */
 static enum bench_limit limit_of(const struct bench_settings *settings,
                                  const struct bench_choice *choice, const struct bench_call *call,
                                  double bytes)

@@ -21,7 +21,7 @@ enum bench_limit {
 
 struct bench_extent {
     struct bench_series sizes;
-    int64_t largest;        /* of those */
+    int64_t largest;        /* the largest of `sizes` */
     enum bench_limit limit; /* why some that were asked for are left out */
     int64_t first_left_out; /* the smallest of them */
 };

@@ -1,5 +1,6 @@
-/* Makes a collective's blocking, nonblocking and persistent forms from one line of a table:
- * its name as MPI writes it after an I, and at the start; its flow; its arguments. */
+/* Makes a collective's blocking, nonblocking and persistent forms from one line of a table. The
+ * line has its name in lower case (as in MPI_Ibcast) and capitalised (as in MPI_Bcast), its
+ * bench_flow flags, and its arguments. */
 #ifndef MPI_BENCH_FORMS_H
 #define MPI_BENCH_FORMS_H
 

@@ -31,7 +31,8 @@ int job_check_launcher(void)
                         launcher_remedy(), job_mpi_library());
 }
 
-/* Nobody leaves before rank 0 has had its say: a launcher kills the job at the first failure. */
+/* No rank exits before rank 0 has written its output, since a launcher kills the job at the first
+ * failure. */
 int job_end(int status)
 {
     fflush(stdout);

@@ -1,5 +1,5 @@
-/* wtime-job: the program that the subcommands which need an MPI become, with their own arguments.
- */
+/* wtime-job: the program that the wtime command execs, with the same arguments, for the subcommands
+ * that need an MPI. */
 #include <string.h>
 
 #include "mpi/bench/bench.h"

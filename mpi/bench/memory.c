@@ -144,7 +144,8 @@ int bench_reserve(struct bench_settings *settings, struct bench_pool *pool, text
     pool->bytes = aligned_alloc(PAGE, pool->size);
     int failed = pool->bytes == NULL;
     if (!failed) {
-        /* Real pages, not the shared zero one; and as floats, neither denormal nor overflowing. */
+        /* Touches every page, so that none is the shared zero page. As floats, the values neither
+         * are denormal nor overflow. */
         memset(pool->bytes, settings->reduction.kind == BENCH_PROD ? 0 : 0x3f, pool->size);
     }
     sync_allreduce(&failed, 1, MPI_INT, MPI_MAX, MPI_COMM_WORLD, true);

@@ -8,9 +8,9 @@
 struct bench_pool {
     char *bytes;
     size_t size;
-    size_t
-        send_size; /* all rows have their receive buffer after this, so one warms it for the next */
-    size_t next;   /* where the next cold buffers start, from row to row */
+    /* Every row's receive buffer starts at this offset, so each row warms it for the next. */
+    size_t send_size;
+    size_t next; /* where the next cold buffers start, from row to row */
 };
 
 /* Collective on MPI_COMM_WORLD. Sizes that the user gave are refused if MPI or a host cannot hold
@@ -18,7 +18,7 @@ struct bench_pool {
  * some. Returns a command status. */
 int bench_reserve(struct bench_settings *settings, struct bench_pool *pool, text_list *left_out);
 
-/* In one line on standard error, if there are any. */
+/* Prints the lines, if there are any, as one line on standard error. */
 void bench_tell_left_out(const text_list *left_out);
 
 /* Points the call at its buffers: the same ones, or for cold ones the next in the pool. */

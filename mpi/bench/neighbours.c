@@ -80,7 +80,8 @@ static struct bench_room room(const struct bench_call *call)
     return (struct bench_room){.send = call->flow & BENCH_SENDS_EACH ? most : 1, .receive = most};
 }
 
-/* A graph, because MPIs disagree on the order of a Cartesian axis that is one or two long. */
+/* Uses a graph topology, because MPIs disagree on the order of the neighbours along a Cartesian
+ * axis of length one or two. */
 static int set_up(struct bench_call *call)
 {
     struct grid *grid = call->own = memory_allocate(1, sizeof *grid);

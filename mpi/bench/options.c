@@ -140,7 +140,7 @@ static int take_output_option(int option, const char *value, struct bench_settin
         settings->is_quiet = true;
         break;
     case BENCH_MPI:
-        break; /* it has picked this program */
+        break; /* --mpi has been used already, to choose this program */
     default:
         return dialect_take_osu_flag(option, value);
     }
@@ -244,7 +244,7 @@ static int take_option(int option, const char *value, void *data)
     return bench_take_option(option, value, parsing->settings);
 }
 
-/* Under its names, OSU's defaults hold. */
+/* If an operation was given by its OSU name, OSU's defaults apply. */
 static int follow_osu(struct parsing *parsing)
 {
     struct bench_settings *settings = parsing->settings;

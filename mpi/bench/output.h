@@ -19,8 +19,9 @@ int bench_output_end(struct bench_output *output, int status);
 
 void bench_output_last_row(struct bench_output *output);
 
-/* In case the job is killed outright. add_drafts adds the rows that are under way, for a moment.
- * Does nothing if that would take more than 2% of the run. */
+/* Saves the rows so far, in case the job is killed outright. add_drafts appends the unfinished
+ * rows, which are removed again afterwards. Does nothing while saving has taken more than 2% of the
+ * run. */
 void bench_output_save(struct bench_output *output,
                        void (*add_drafts)(void *context, bench_row_list *rows), void *context);
 

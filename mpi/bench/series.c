@@ -55,7 +55,7 @@ static int parse_range(struct bench_series *series, const struct bench_series_ru
     if (!is_blank(to) && !rules->parse(to, &largest)) {
         return refuse(rules, to);
     }
-    /* An end that was left out gives way to the one that was typed. */
+    /* A default for one end is moved if it would cross the end that was typed. */
     smallest = is_blank(from) ? OPAL_MIN(smallest, largest) : smallest;
     largest = is_blank(to) ? OPAL_MAX(smallest, largest) : largest;
     if (smallest > largest) {
@@ -72,7 +72,7 @@ static int parse_list(struct bench_series *series, const struct bench_series_rul
     for (const char *item = strtok(text, ","); item != NULL; item = strtok(NULL, ",")) {
         int64_t value = 0;
         const char *digits = item + strspn(item, " ");
-        /* "1,024" is someone's thousand, not a list. */
+        /* Refuses a leading zero: "1,024" is probably one number, not a list. */
         if (!rules->parse(item, &value) ||
             (digits[0] == '0' && digits[1] >= '0' && digits[1] <= '9')) {
             return refuse(rules, item);

@@ -20,12 +20,12 @@ struct bench_series_rules {
     const char *option;
     const char *example;
     bool (*parse)(const char *text, int64_t *value);
-    int64_t smallest; /* where MIN or MAX is left out */
+    int64_t smallest; /* the defaults for a MIN or a MAX that is left out */
     int64_t largest;
     bool lone_is_list; /* otherwise a lone value is a MAX */
 };
 
-/* MIN:MAX doubles; A,B,C is taken as it is. Returns a command status. */
+/* MIN:MAX gives MIN, 2 MIN, 4 MIN and so on; A,B,C is taken as it is. Returns a command status. */
 int bench_series_parse(struct bench_series *series, const struct bench_series_rules *rules,
                        const char *value);
 
@@ -33,7 +33,7 @@ void bench_series_double(struct bench_series *series, int64_t smallest, int64_t 
 
 bool bench_series_has(const struct bench_series *series, int64_t value);
 
-/* Unless it is there already. False if there is no room. */
+/* Adds the value unless it is there already. False if there is no room. */
 bool bench_series_add(struct bench_series *series, int64_t value);
 
 #endif

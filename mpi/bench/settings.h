@@ -21,13 +21,13 @@ struct bench_settings {
     size_t choice_count;
     struct bench_series sizes;
     bool has_sizes;     /* the user gave them, so they are refused if they do not fit, not cut */
-    double room_bytes;  /* that one rank's buffers may take, otherwise */
+    double room_bytes;  /* what one rank's buffers may take if the sizes are the default ones */
     double limit_bytes; /* OSU's -M, which cuts any sizes; 0 for none */
     struct bench_series rank_counts;
     struct bench_series pair_counts; /* empty if each operation takes its usual number */
     wtime_measure_options sampling;
     bool has_effort;        /* the user gave --time or --precision */
-    bool needs_all_passes;  /* for each to be held against that of another row */
+    bool needs_all_passes;  /* no pass may be skipped, since rows are compared pass by pass */
     struct bench_type type; /* with no name, each operation takes its usual one */
     struct bench_reduction reduction;
     int64_t root;

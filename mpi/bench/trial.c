@@ -9,9 +9,11 @@
 #include "opal/base/arithmetic.h"
 #include "tools/command/command.h"
 
-/* A few rows get more samples than their precision asks for, so that their passes lie apart. */
+/* A sweep samples for at least this long. If it has few rows, they get more samples than their
+ * precision needs, so that their passes are spread out in time. */
 #define SHORTEST_SWEEP_S 0.1
-/* Many rows share this much sampling, unless the user has set the time or the precision. */
+/* All rows together sample for about this long at most, unless the user has set the time or the
+ * precision. */
 #define USUAL_SWEEP_S 0.25
 
 static volatile sig_atomic_t is_interrupted;
@@ -196,7 +198,8 @@ void bench_trial_end(struct bench_trial *trial)
     free(call->statuses);
 }
 
-/* As much work as the call takes alone: full overlap adds nothing, and none doubles the time. */
+/* Adds as much work as the call takes alone. With full overlap the time stays the same, and with
+ * none it doubles. */
 static int measure_overlap(struct bench_point *point)
 {
     const double alone_s = point->alone.plan.step.median_s;

@@ -1,5 +1,5 @@
-/* A trial is one operation, set up on a communicator. It has a point for each size, and the points
- * of all trials are measured in turns, a pass at a time. */
+/* A trial is one operation, set up on a communicator. It has a point for each message size. The
+ * points of all trials are measured in turns, one pass (mpi/measure/plan.h) at a time. */
 #ifndef MPI_BENCH_TRIAL_H
 #define MPI_BENCH_TRIAL_H
 
@@ -51,8 +51,8 @@ struct bench_trial {
 /* From now on, SIGINT and SIGTERM end the pass in hand, on all ranks together. */
 void bench_catch_interrupts(void);
 
-/* Collective. The trial must stay where it is, and be ended even after a failure. `rows` is how
- * many points take turns in all. Returns a command status. */
+/* Collective. The trial must not be moved, and bench_trial_end must be called even after a failure.
+ * `rows` is the number of points in all the trials that take turns. Returns a command status. */
 int bench_trial_begin(struct bench_trial *trial, const struct bench_team *team,
                       const struct bench_choice *choice, const struct bench_series *sizes,
                       double rows);

@@ -127,7 +127,8 @@ static int check_choice(const struct bench_settings *settings, const struct benc
         return command_misuse("%s cannot take the %s of %s values", choice->name,
                               settings->reduction.name, type.name);
     }
-    /* A sweep passes over the sizes that do not fit the type; a list has asked for each. */
+    /* A range skips the sizes that are not multiples of the type's size. In a list, every size must
+     * be one. */
     size_t fitting = 0;
     for (size_t i = 0; i < settings->sizes.count; i++) {
         fitting += settings->sizes.values[i] % type.size == 0;

@@ -1,4 +1,5 @@
-/* wtime health: looks at the hosts, again if anything stands out, and names what always does. */
+/* wtime health: measures all hosts, which is called a look. If anything stands out it looks again,
+ * and names only what stands out every time. */
 #include "mpi/bench/health/health.h"
 
 #include <stdlib.h>
@@ -22,7 +23,7 @@ enum {
     DEFAULT_ROUNDS = 32,
     MOST_ROUNDS = 1 << 20,
     LONGEST_WATCH_S = 3600,
-    FIRST_LIMIT = 256, /* the options that follow are by measure */
+    FIRST_LIMIT = 256, /* an option that sets a limit has this value plus its fault_measure */
 };
 
 struct settings {
@@ -80,7 +81,7 @@ static int take_option(int option, const char *value, void *data)
         settings->is_quiet = true;
         return COMMAND_CONTINUE;
     case 'M':
-        return COMMAND_CONTINUE; /* it has picked this program */
+        return COMMAND_CONTINUE; /* --mpi has been used already, to choose this program */
     default:
         return take_limit(option - FIRST_LIMIT, value, &settings->limits[option - FIRST_LIMIT]);
     }
@@ -120,7 +121,8 @@ static int parse(int argc, char **argv, struct settings *settings)
     return status;
 }
 
-/* On rank 0. Keeps in `faults` what this look has found too, and marks those links for the next. */
+/* On rank 0. Replaces `faults` with those that every look so far has found, and marks their links
+ * as suspect for the next look. */
 static void judge(const struct settings *settings, struct health *health, fault_list *faults,
                   health_pair_list *pairs)
 {

@@ -72,8 +72,8 @@ static double usual_trip_s(const struct health_line *line)
     return opal_summarise(trips_s, trips).median;
 }
 
-/* The messages grow until they are long beside a round trip. The last size counts, since a throttle
- * may let a small message through at full speed. */
+/* The messages grow until they take much longer than a round trip. Only the last size is reported,
+ * since a throttled link may let a small message through at full speed. */
 struct health_direction health_measure_link(const struct health_line *line)
 {
     const double trip_s = usual_trip_s(line);

@@ -1,4 +1,5 @@
-/* One look: the links slot by slot, and then the hosts, in turns where they share a machine. */
+/* One look: measures the links, one time slot after another, and then the hosts. Hosts that share a
+ * machine take turns. */
 #include <stdlib.h>
 #include <time.h>
 
@@ -49,8 +50,8 @@ static void read_clocks(const struct survey *survey, struct rank_figures *own)
         (double)day.tv_sec - wtime_sync_now(survey->sync) + (double)day.tv_nsec * 1e-9;
     own->time_of_day_s = is_known ? own->time_of_day_s : NAN;
     own->drift = is_known ? info.drift : NAN;
-    /* The offset is uncertain at both ends of the time, here and on the host that it is held
-     * against. */
+    /* The drift comes from two offsets, at the start and now. Each is uncertain both here and on
+     * the host that this one is compared with, hence the 4. */
     own->drift_error = 4 * wtime_sync_error(survey->sync) / (wtime_now() - survey->start_s);
 }
 
@@ -100,7 +101,7 @@ static void look_at_hosts(const struct survey *survey, double noise_s, struct he
     free(all);
 }
 
-/* `directions` has two for the pair, of which this end sets its own. */
+/* `directions` has two items for the pair. This end fills in the one that it sends in. */
 static void measure_pair(const struct survey *survey, const struct health_pair *pair,
                          struct health_direction *directions)
 {

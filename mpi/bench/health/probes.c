@@ -60,7 +60,7 @@ double health_time_work(void)
     return best_s;
 }
 
-/* By the median piece, so that interruptions are not blamed on the memory too. */
+/* Uses the median time of a piece, so that interruptions are not blamed on the memory too. */
 double health_copy_memory(char *buffer, size_t size)
 {
     static double pieces_s[MOST_PIECES];

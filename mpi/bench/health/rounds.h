@@ -18,14 +18,15 @@ struct health_pair {
 };
 typedef LIST_OF(struct health_pair) health_pair_list;
 
-/* In a round, each host has one partner at most. All the rounds together have each pair once; fewer
- * are spread evenly over them. */
+/* The pairs of a round-robin tournament, in each round of which a host has at most one partner. All
+ * rounds together have each pair once. If most_rounds allows fewer, they are picked at even
+ * intervals. */
 health_pair_list health_pairs_of(int hosts, int64_t most_rounds);
 
-/* Gives each pair its slot, and returns how many there are. Hosts with the same number in
- * `machines`, which is below `hosts`, share their cores and must take turns. Suspects come last,
- * with the network as nearly to themselves as HEALTH_MOST_LONE_SLOTS allows, so that none is blamed
- * for another pair's traffic. */
+/* Gives each pair its time slot, and returns the number of slots. Hosts with the same number in
+ * `machines` (each less than `hosts`) share their cores and must take turns. Suspect pairs come
+ * last, spread over up to HEALTH_MOST_LONE_SLOTS slots, so that none is blamed for another pair's
+ * traffic. */
 int health_schedule(health_pair_list *pairs, const int *machines, int hosts);
 
 #endif

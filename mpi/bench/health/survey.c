@@ -12,7 +12,7 @@
 #include "tools/host/facts.h"
 
 enum {
-    /* For each host, and an eighth of it for a rank at least: more than the caches hold. */
+    /* More than the caches hold. A host's ranks divide it, but each gets at least an eighth. */
     MEMORY_BYTES = 1 << 27
 };
 

@@ -1,5 +1,5 @@
-/* The job's hosts, and one look at them all. Every function is collective on MPI_COMM_WORLD, and
- * `health` is filled on rank 0 alone. */
+/* The job's hosts, and one look at them: a round of measurements of all hosts and their links.
+ * Every function is collective on MPI_COMM_WORLD, and `health` is filled on rank 0 alone. */
 #ifndef MPI_BENCH_HEALTH_SURVEY_H
 #define MPI_BENCH_HEALTH_SURVEY_H
 
@@ -33,8 +33,8 @@ void survey_end(struct survey *survey);
 /* How long the ends of a link wait for each other. */
 #define SURVEY_SILENCE_S 30.0
 
-/* Sets a deadline on rank 0 for all ranks to meet, after work of busy_s. It is later than a link's,
- * whose ends can say more. */
+/* Sets a deadline on rank 0 for all ranks to meet, after work of busy_s. It is later than a link's
+ * deadline, because the ends of a dead link can give a more exact message. */
 void survey_expect_everyone(const struct survey *survey, double busy_s);
 
 /* Replaces the figures in `health`. Rank 0's pairs say which links are suspect. */

@@ -1,5 +1,6 @@
-/* The best of many looks better than it is, by luck. So a heat picks each size's challenger, and a
- * final with fresh samples decides. All ranks hear each pass's median, and so decide alike. */
+/* The best of many algorithms looks better than it is, by luck. So a first race, the heat, picks a
+ * challenger for each size, and a final with fresh samples decides between it and the default. All
+ * ranks get each pass's median, and so decide alike. */
 #include "mpi/bench/tune/contest.h"
 
 #include <stdlib.h>
@@ -38,7 +39,7 @@ static bool takes_part(const struct contest *contest, size_t entrant, size_t siz
     return !is_final || (challenger != DEFAULT && (entrant == DEFAULT || entrant == challenger));
 }
 
-/* In the final, even the pass that came second worst must show half the threshold. */
+/* In the final, even the second worst pass must gain at least half the threshold. */
 static void judge(struct contest *contest, size_t size, pass_times *times_s, bool is_final)
 {
     struct outcome *outcome = &contest->outcomes[size];

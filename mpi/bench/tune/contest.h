@@ -1,4 +1,4 @@
-/* One collective's algorithms against its default, at each size. */
+/* A contest times one collective's algorithms, the entrants, against its default, at each size. */
 #ifndef MPI_BENCH_TUNE_CONTEST_H
 #define MPI_BENCH_TUNE_CONTEST_H
 
@@ -8,12 +8,12 @@
 
 struct contest_terms {
     const struct tune_library *library;
-    double threshold; /* a smaller gain changes nothing */
+    double threshold; /* a smaller relative gain keeps the default */
     unsigned promises;
 };
 
-/* Collective on the team. Adds a row for each size, and a rule for each that changes. Returns a
- * command status. */
+/* Collective on the team. Adds a row for each size, and a rule for each size whose algorithm
+ * changes. Returns a command status. */
 int contest_hold(const struct contest_terms *terms, const struct bench_team *team,
                  const struct bench_choice *choice, struct tuning *tuning, tune_rule_list *rules);
 

@@ -15,7 +15,8 @@ struct entrant {
     struct bench_team team; /* with a communicator that has the algorithm */
     struct bench_trial trial;
     bool is_out;
-    double heat_ratios[BENCH_MOST_ITEMS]; /* by size, with the lookup */
+    /* By size: its time in the heat, plus the lookup's, over the default's. */
+    double heat_ratios[BENCH_MOST_ITEMS];
 };
 
 /* At one size. */
@@ -31,7 +32,8 @@ struct contest {
     struct bench_series sizes;
     struct outcome outcomes[BENCH_MOST_ITEMS];
     LIST_OF(struct entrant) entrants;
-    size_t filled; /* so many of the first sizes have the filler */
+    /* How many of the smallest sizes all use the entrant `filler`; see pay_for_lookup. */
+    size_t filled;
     size_t filler;
     struct tuning *tuning;
 };

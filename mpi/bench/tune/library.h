@@ -10,7 +10,7 @@
 
 #include "tools/base/memory.h"
 
-#define TUNE_SECOND_FILE ".ch4" /* the ending of one that MPICH needs beside the first */
+#define TUNE_SECOND_FILE ".ch4" /* the suffix of the second file that MPICH needs */
 
 struct tune_algorithm {
     char name[48];
@@ -24,29 +24,32 @@ struct tune_rule {
     const char *collective;
     int ranks;
     int64_t from_bytes;
-    int64_t end_bytes; /* the first that it is not for */
+    int64_t end_bytes; /* the first size that the rule does not cover */
     struct tune_algorithm algorithm;
     bool was_forced; /* the user had set an algorithm, which would override the file */
 };
 typedef LIST_OF(struct tune_rule) tune_rule_list;
 
-/* What the user says of the programs that will use the file. Open MPI's rules cannot ask. */
+/* What the user promises about the programs that will use the file. Open MPI's rules cannot test
+ * these conditions. */
 enum tune_promise {
     TUNE_COMMUTATIVE = 1 << 0,
     TUNE_SAME_TYPES = 1 << 1, /* all ranks give a broadcast the same count and datatype */
 };
 
 struct tune_library {
-    /* What it takes a call to find its rule in a file, which a picked algorithm does not pay. */
+    /* The time that a call takes to find its rule in a file. An algorithm chosen with `pick` does
+     * not pay this, so it is added to the measured times. */
     double lookup_s;
     /* Before MPI_Init. Returns a note for the user, which the caller frees, or null. */
     char *(*prepare)(void);
     /* Collective on MPI_COMM_WORLD. Returns a command status. */
     int (*open)(void);
-    /* The default first, as the job has it. Then the others that are right, given the promises.
-     */
+    /* The job's default algorithm first, and then the others that give correct results under the
+     * promises. */
     tune_algorithm_list (*list)(const char *collective, int ranks, unsigned promises);
-    /* It holds for communicators that are duplicated now, and only until the next is picked. */
+    /* Selects an algorithm. That applies to communicators duplicated from now on, and only until
+     * the next pick. */
     void (*pick)(const char *collective, const struct tune_algorithm *algorithm);
     /* The rules are in order of collective, ranks and size. Adds the variables that use the file to
      * `line`. Returns a command status. */

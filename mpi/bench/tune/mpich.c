@@ -24,7 +24,8 @@ static struct job_text variable_of(const char *collective, const char *ending)
 
 static char *prepare(void)
 {
-    /* The same, but each collective can then be taken from the device. */
+    /* "percoll" behaves like "all" by default, but lets each collective be switched away from the
+     * device. */
     const char *device = getenv("MPIR_CVAR_DEVICE_COLLECTIVES");
     if (device != NULL && strcmp(device, "all") == 0) {
         setenv("MPIR_CVAR_DEVICE_COLLECTIVES", "percoll", 1);
@@ -68,7 +69,7 @@ static int value_of(const char *description, const char *name)
 
 static tune_algorithm_list list(const char *collective, int ranks, unsigned promises)
 {
-    (void)promises; /* the file asks each call */
+    (void)promises; /* MPICH's file tests these conditions in each call */
     const struct job_text name = variable_of(collective, ALGORITHM);
     const struct tune_variable variable = tune_find_variable(name.text);
     const struct tune_algorithm usual = {
@@ -95,7 +96,8 @@ static tune_algorithm_list list(const char *collective, int ranks, unsigned prom
             memcpy(algorithms.items->name, algorithm.name, sizeof algorithm.name);
         }
     }
-    /* No file can keep an algorithm with parameters where it wins, so it is left in force. */
+    /* A forced algorithm that takes parameters cannot be written to a file, so no others are tried
+     * and it stays in force. */
     algorithms.count =
         usual.value != 0 && strcmp(algorithms.items->name, usual.name) == 0 ? 1 : algorithms.count;
     return algorithms;

@@ -60,7 +60,7 @@ enum layer {
 static const struct {
     const char *variable;
     const char *ending; /* of its file's name */
-    const char *mark;   /* that only this layer's tree has */
+    const char *mark;   /* a string that only this layer's tree contains */
 } layers[LAYERS] = {
     [GENERIC] = {"MPIR_CVAR_COLL_SELECTION_TUNING_JSON_FILE", "", "algorithm=MPIR_Allreduce_intra"},
     [DEVICE] = {"MPIR_CVAR_CH4_COLL_SELECTION_TUNING_JSON_FILE", TUNE_SECOND_FILE,
@@ -135,7 +135,8 @@ static json_object *new_node(void)
     return memory_checked(json_object_new_object());
 }
 
-/* The search never goes back, so each way out needs the usual tree. */
+/* Puts `tuned` below tests of its needs. MPICH's search never backtracks, so each failing branch
+ * gets the usual tree. */
 static json_object *guarded(json_object *tuned, unsigned needs, json_object *usual)
 {
     static const struct {
@@ -174,7 +175,8 @@ static json_object *tree_of_rule(const struct tune_rule *rule, enum layer layer,
     }
     json_object *node = new_node();
     if (layer == DEVICE) {
-        /* Conditions that cannot both hold, since an empty tree is refused. */
+        /* The device's tree must give no answer here, so that the generic one is asked. MPICH
+         * refuses an empty tree, so this has two conditions that cannot both hold. */
         json_object *never = new_node();
         add_branch(never, json_object_get(usual), "is_multi_threaded=no");
         add_branch(node, never, "is_multi_threaded=yes");
@@ -187,7 +189,8 @@ static json_object *tree_of_rule(const struct tune_rule *rule, enum layer layer,
                    usual);
 }
 
-/* Leaves out the tests of `size` at the top of the tree whose answer is known below `end`. */
+/* Drops the test of `size` at the top of the tree, if its first branch is taken for all sizes below
+ * `end`. */
 static json_object *shortened(json_object *tree, const char *size, int64_t end)
 {
     struct json_object_iterator first = json_object_iter_begin(tree);
@@ -232,7 +235,7 @@ static json_object *tree_of_sizes(const struct tune_rule *rule, const struct tun
                    (long long)OPAL_MIN(covered * blocks, INT_MAX));
     }
     add_branch(node, json_object_get(usual), "%s=any", size);
-    /* First, since a call in place need not say what it sends. */
+    /* This test comes first, since the send size of an in-place call may be meaningless. */
     return guarded(node, strcmp(name, "alltoall") == 0 ? MPICH_NOT_IN_PLACE : 0, usual);
 }
 

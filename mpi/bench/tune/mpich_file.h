@@ -8,8 +8,8 @@
 
 #include "mpi/bench/tune/library.h"
 
-/* What must hold for an algorithm to be right. Picked by a variable, it checks that itself; picked
- * by a file, it does not. */
+/* What must hold for an algorithm to be correct. MPICH checks these itself for an algorithm that a
+ * variable selects, but not for one that a file selects. */
 enum mpich_need {
     MPICH_COMMUTATIVE = 1 << 0,
     MPICH_BUILT_IN_OP = 1 << 1,

@@ -132,8 +132,8 @@ static void pick(const char *collective, const struct tune_algorithm *algorithm)
     tune_write(variable_of("", collective, "").text, algorithm->value);
 }
 
-/* A step holds from its size, or its number of ranks, until the next one's. So gaps need steps
- * too, with algorithm 0. */
+/* An entry of Open MPI's file, which applies from its size, or its number of ranks, up to the next
+ * entry's. So gaps between rules need entries too, with algorithm 0. */
 struct step {
     int64_t from;
     const struct tune_rule *rule; /* null for a gap */

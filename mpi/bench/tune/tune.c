@@ -19,8 +19,8 @@
 #include "tools/host/origin.h"
 #include "tools/report/verdicts.h"
 
-/* For the others, an MPI has one algorithm, or picks it by a size that the ranks need not agree on.
- */
+/* For the other collectives, an MPI has only one algorithm, or picks it by a size that the ranks
+ * need not agree on. */
 #define TUNABLE                                                                                    \
     "barrier, bcast, reduce, allreduce, allgather, allgatherv, alltoall, reduce_scatter, "         \
     "reduce_scatter_block"
@@ -212,7 +212,7 @@ static int tune(struct tuner *tuner, int rank)
     int status = rank == 0 ? command_probe(tuner->settings.output) : COMMAND_OK;
     sync_broadcast(&status, sizeof status, MPI_COMM_WORLD, true);
     status = status == COMMAND_OK ? tuner->terms.library->open() : status;
-    /* With room for the calls that check a winner. */
+    /* Set only while reserving, so that the buffers also fit the calls that check a winner. */
     tuner->settings.is_in_place = tuner->settings.rotates = true;
     status =
         status == COMMAND_OK ? bench_reserve(&tuner->settings, &tuner->pool, &left_out) : status;

@@ -10,8 +10,8 @@ enum {
     TINY_BYTES = 8, /* a first size up to this stands for all below it */
 };
 
-/* A size stands for those within half a doubling of it, and no further than half way to the next.
- */
+/* A measured size's rule covers the sizes within a factor of sqrt(2) of it, but no further than the
+ * geometric mean with the next measured size. */
 static int64_t range_from(const struct bench_series *sizes, size_t index)
 {
     const double size = (double)sizes->values[index];
@@ -29,7 +29,8 @@ static int64_t range_end(const struct bench_series *sizes, size_t index)
     return (int64_t)fmax(ceil(sqrt(size * fmin(above, 2 * size))), 1);
 }
 
-/* At its size and at both ends of its range, from several roots, and in place too. */
+/* Checks an algorithm's results at this size and at both ends of its range, from several roots, and
+ * in place too. */
 static bool is_right(const struct contest *contest, const struct entrant *entrant, size_t size)
 {
     struct bench_settings *settings = memory_allocate(1, sizeof *settings);
@@ -87,8 +88,8 @@ static double worst_ratio(const struct entrant *entrant, size_t sizes)
     return worst;
 }
 
-/* How many of the first sizes it takes to cover those that have no winner, and are so quick that a
- * lookup shows. None if the collective gets no rule anyway. */
+/* How many of the smallest sizes it takes to include all that have no winner and are quick enough
+ * for a lookup to slow them noticeably. 0 if the collective gets no rule anyway. */
 static size_t count_quick_sizes(const struct contest *contest)
 {
     const struct entrant *usual = &contest->entrants.items[DEFAULT];
@@ -104,9 +105,10 @@ static size_t count_quick_sizes(const struct contest *contest)
     return has_rule && usual->algorithm.value == 0 ? quick : 0;
 }
 
-/* Once a collective has rules, its quickest calls pay for looking them up, and more for each that
- * comes before theirs. So they all get one algorithm, the filler, whose worst size is the best.
- * If even that is too slow, the rules are not worth having. */
+/* Once a collective has rules, every call pays for looking them up, which shows at the quickest
+ * sizes, and more so for each rule before theirs. So those sizes all get one algorithm, the filler:
+ * the one whose worst ratio among them is lowest. If even that is too slow, the collective gets no
+ * rules. */
 static void pay_for_lookup(struct contest *contest, int ranks)
 {
     const struct entrant *entrants = contest->entrants.items;
@@ -143,7 +145,8 @@ static void pay_for_lookup(struct contest *contest, int ranks)
 
 static void record(const struct contest *contest, int ranks, tune_rule_list *rules)
 {
-    /* The file's line lifts an algorithm that the user has forced, so the file must keep it. */
+    /* The export line for the file cancels an algorithm that the user has forced, so the file needs
+     * rules that keep it. */
     const bool was_forced = contest->entrants.items[DEFAULT].algorithm.value != 0;
     for (size_t size = 0; size < contest->sizes.count; size++) {
         const struct outcome *outcome = &contest->outcomes[size];

@@ -4,8 +4,8 @@
 
 #include "mpi/bench/tune/entrants.h"
 
-/* Collective. Drops the winners that are wrong or not worth a lookup, and adds the rows and the
- * rules. */
+/* Collective. Drops the winners that give wrong results, or that gain too little to pay for looking
+ * up the rules. Then adds the rows and the rules. */
 void winners_record(struct contest *contest, int ranks, tune_rule_list *rules);
 
 #endif
