@@ -66,18 +66,18 @@ typedef struct wtime_start {
 WTIME_API int wtime_sync_start(wtime_sync *sync, wtime_start *start);
 
 /* Collective. Stores how many ranks missed the last start. Call it after the work that the start
- * was for: nobody can know any sooner. */
+ * was for: finding out takes messages, which would spoil the start if they came first. */
 WTIME_API int wtime_sync_missed(wtime_sync *sync, int *ranks);
 
 /* ---- Timing an operation across ranks. ---- */
 
-/* Returns 0, or anything else to end the measurement on all ranks with WTIME_ERR_CALLBACK. It may
- * be called some hundreds of times more before the others have heard. */
+/* Returns 0, or anything else to end the measurement on all ranks with WTIME_ERR_CALLBACK. After a
+ * failure it may still be called some hundreds of times, until the other ranks learn of it. */
 typedef int (*wtime_operation)(void *argument);
 
 #define WTIME_MEASURE_MAX_SAMPLES 10000000
 
-/* Start from wtime_measure_defaults. For the numbers, rank 0's count. */
+/* Start from wtime_measure_defaults. Only rank 0's numeric options are used. */
 typedef struct wtime_measure_options {
     double precision;        /* stop when half the interval is this share of the median: 0.01 */
     double budget_s;         /* or after this long, given at least 9 samples: 1 */
@@ -92,25 +92,26 @@ WTIME_API wtime_measure_options wtime_measure_defaults(void);
 /* A sample lasts from an aligned start until the last rank leaves the operation, on the global
  * clock. It includes one clock read. All but the own_ fields are the same on every rank.
  *
- * The samples fall into nine consecutive passes, which together last at least a quarter of the
- * budget. median_s is the median of the passes' medians, and its interval is drawn from those. So
- * it is of the median while the measurement ran. It cannot show changes of the machine that are
- * slower than a pass, nor how launches differ. Under six samples it is their range. */
+ * The samples fall into nine consecutive groups, called passes, which together last at least a
+ * quarter of the budget. median_s is the median of the passes' medians, and its interval is drawn
+ * from those. So the interval holds only for the time in which the measurement ran. It cannot show
+ * changes of the machine that are slower than a pass, nor how launches differ. With fewer than six
+ * samples, it is their whole range. */
 typedef struct wtime_measurement {
     int64_t samples;
     int64_t dropped; /* because a rank missed their start */
     double median_s;
-    double ci_low_s; /* a distribution-free 95% interval of that */
+    double ci_low_s; /* a distribution-free 95% confidence interval of median_s */
     double ci_high_s;
     double min_s;
     double mean_s;
     double p99_s;
-    double clock_error_s; /* the largest bound of any rank's stamps */
+    double clock_error_s; /* the largest error bound of any rank's timestamps */
     double start_skew_s;  /* the median time between the first rank's start and the last's */
     double mean_local_s;  /* own_mean_s averaged over the ranks: what OSU and IMB report */
     double own_mean_s;    /* this rank's time in the operation */
     int64_t own_last;     /* in how many samples this rank left last */
-    double slowest_share; /* the share of samples in which slowest_rank did */
+    double slowest_share; /* the share of samples in which slowest_rank left last */
     int slowest_rank;     /* the rank that left last most often */
     int converged;        /* the interval reached the precision */
     int disturbed;        /* many starts were missed, or ranks outnumber cores */
