@@ -8,7 +8,7 @@
 #define OPAL_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define OPAL_INLINE static inline __attribute__((always_inline))
 #define OPAL_NOINLINE __attribute__((noinline))
-/* Together, and each from the start of a cache line. */
+/* Hot functions are placed together, and each starts on a cache line. */
 #define OPAL_HOT __attribute__((hot, aligned(64)))
 #define OPAL_COLD __attribute__((cold, noinline))
 #define OPAL_COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))

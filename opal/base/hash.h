@@ -5,7 +5,8 @@
 #include <stdint.h>
 #include <string.h>
 
-/* Multiplying by 2^64 over the golden ratio mixes upwards; the shift brings that back down. */
+/* Multiplying by 2^64 over the golden ratio mixes into the high bits; the shift folds those back
+ * into the low ones. */
 static inline uint64_t opal_hash_mix(uint64_t hash, uint64_t word)
 {
     hash = (hash ^ word) * UINT64_C(0x9e3779b97f4a7c15);

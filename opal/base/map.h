@@ -35,8 +35,9 @@ OPAL_INLINE void *opal_map_find(const struct opal_map *map, uint64_t first, uint
     return OPAL_LIKELY(map->capacity > 0) ? opal_map_slot(map, first, second)->value : NULL;
 }
 
-/* For values that end in a name, `name_offset` bytes in. Stores the second word of the name's key,
- * which is its hash or, past a collision, the next free number. */
+/* Finds a value by its owner and its name, which is stored `name_offset` bytes into the value. Also
+ * stores the key's second word, for opal_map_add: the name's hash or, after a collision, the next
+ * free number. */
 void *opal_map_find_name(const struct opal_map *map, const void *owner, const char *name,
                          size_t name_offset, uint64_t *second);
 
@@ -45,7 +46,8 @@ void *opal_map_find_name(const struct opal_map *map, const void *owner, const ch
 void *opal_map_add(struct opal_map *map, uint64_t first, uint64_t second, size_t size,
                    const char *name);
 
-/* A new array of the values, in the order of a qsort function; or null, with a count of 0. */
+/* A new array of the values, sorted by a qsort comparison, which the caller frees. Without memory,
+ * null and a count of 0. */
 void **opal_map_sorted(const struct opal_map *map, int (*compare)(const void *, const void *),
                        size_t *count);
 

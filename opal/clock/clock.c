@@ -1,4 +1,4 @@
-/* The public face of the clock. */
+/* The clock's public functions. */
 #include "opal/clock/clock.h"
 
 #include <float.h>
@@ -62,7 +62,8 @@ double wtime_tick(void)
 {
     static _Atomic int64_t step_ns;
     if (OPAL_LOAD(step_ns) == 0) {
-        /* A burst of reads first, to measure the counter if it is going to serve. */
+        /* Reads in a burst first, so that an epoch opens and the step is that of the counter, if it
+         * is usable. */
         for (int i = 0; i < 10000; i++) {
             read_ns();
         }
@@ -71,7 +72,7 @@ double wtime_tick(void)
         int64_t unknown = 0;
         atomic_compare_exchange_strong(&step_ns, &unknown, OPAL_MAX(claimed_ns, observed_ns));
     }
-    /* After years, the double itself is the limit. */
+    /* After years of running, the spacing of doubles is coarser than the clock's step. */
     const double spacing_s = wtime_now() * DBL_EPSILON;
     const double step_s = opal_seconds_from_ns(OPAL_LOAD(step_ns));
     return OPAL_MAX(step_s, spacing_s);

@@ -11,7 +11,7 @@
 
 struct opal_reading {
     uint64_t ticks;
-    uint32_t low; /* their low half, which x86 has two instructions sooner */
+    uint32_t low; /* the low half of `ticks`, which x86 delivers two instructions sooner */
 };
 
 /* Tests bring a counter of their own. */

@@ -102,8 +102,9 @@ bool opal_calibration_add(struct opal_calibration *calibration, const struct opa
         calibration->samples = 2;
         return false;
     }
-    /* A quarter of the baseline keeps the rate's share of the error below the sample's. The
-     * shorter span limits what a jump too small for continues() to see can do. */
+    /* The epoch's length. A quarter of the calibration's span keeps the error from the rate below
+     * that of the sample. The limit of twice the shorter span bounds the harm from a jump that is
+     * too small for continues() to detect. */
     const int64_t trusted_ns =
         OPAL_MIN((before_ns + since_ns) / 4, 2 * OPAL_MIN(before_ns, since_ns));
     return plan_epoch(sample, rate_between(&calibration->first, sample),

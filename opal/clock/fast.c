@@ -12,7 +12,8 @@ enum {
     MISSES_BEFORE_RENEWAL = 16,
     READS_PER_SAMPLE = 5,
     FAILURES_BEFORE_PAUSE = 32,
-    /* Asking costs microseconds, and the kernel itself checks the counter only twice a second. */
+    /* Asking the kernel for its clock source costs microseconds, and the kernel itself checks the
+     * counter only twice a second. */
     SOURCE_CHECK_PERIOD_NS = 1000000000,
 };
 
@@ -164,8 +165,8 @@ OPAL_INLINE void count_miss(struct opal_clock *clock, uint64_t state, int64_t no
     }
 }
 
-/* The system clock, held at the end of the last epoch until it gets there. False if another epoch
- * opened meanwhile. */
+/* Reads the system clock, but returns no time before the end of the last epoch, which may have run
+ * ahead of it. False if another epoch opened meanwhile. */
 OPAL_INLINE bool read_system(struct opal_clock *clock, uint64_t state, uint64_t *ns)
 {
     const int64_t now_ns = opal_system_clock_ns() - OPAL_LOAD(clock->origin_ns);
@@ -185,7 +186,8 @@ OPAL_INLINE bool read_system(struct opal_clock *clock, uint64_t state, uint64_t 
     return true;
 }
 
-/* True with a value of the wanted line, or false with nanoseconds from the system clock. */
+/* Returns true if *value comes from the epoch's line: nanoseconds or, with in_seconds, a double's
+ * bits. Returns false if it is nanoseconds from the system clock. */
 static OPAL_COLD bool read_in_any_state(struct opal_clock *clock, bool in_seconds, uint64_t *value)
 {
     struct opal_clock *leader = atomic_load(&clock->leader);
@@ -201,7 +203,8 @@ static OPAL_COLD bool read_in_any_state(struct opal_clock *clock, bool in_second
         } else if (opal_clock_try(clock, state, line, OPAL_READ_CONCLUSIVE, value)) {
             return true;
         } else {
-            /* Closed for all threads, before this one is given a time past its end. */
+            /* Closes the epoch for all threads, before this one is given a time past the epoch's
+             * end. */
             atomic_compare_exchange_strong(&clock->state, &state, closed(state));
         }
     }

@@ -1,4 +1,5 @@
-/* The fast clock: the counter inside an epoch, the system clock outside one.
+/* The fast clock reads the CPU's counter during an epoch (epoch.h), and the system clock between
+ * epochs. A renewal opens the next epoch.
  *
  * Nobody ever waits. The epoch's fields change only while its length is zero, and a reader that
  * sees zero asks the system; so a signal handler or a forked child that finds a renewal half done
@@ -38,14 +39,15 @@ struct opal_clock {
     struct opal_shared_line ns;
     struct opal_shared_line second_bits;
 
-    /* One for reads outside. */
+    /* Another cache line for reads outside an epoch. */
     _Atomic int64_t origin_ns;
     _Atomic int64_t end_ns[2]; /* by the parity of the epoch's number */
     _Atomic int64_t next_renewal_ns;
     _Atomic int64_t misses_since_ns;
     _Atomic uint32_t misses;
     _Atomic bool renewing;
-    struct opal_clock *_Atomic leader; /* another copy of the library keeps the time */
+    /* If not null, the clock of another copy of the library, which serves all reads. */
+    struct opal_clock *_Atomic leader;
 
     _Atomic int64_t error_ns;
     _Atomic uint32_t failed_renewals;
@@ -60,15 +62,15 @@ struct opal_clock {
         .origin_ns = OPAL_ORIGIN_UNSET                                                             \
     }
 
-/* How far this thread has read: the state plus the ticks into the epoch, which only grows. It
- * catches a counter that steps back without leaving the epoch. */
+/* This thread's latest read, as the clock's state plus the ticks into the epoch. It only grows, and
+ * so catches a counter that steps back without leaving the epoch. */
 extern OPAL_HIDDEN OPAL_THREAD_LOCAL _Atomic uint64_t opal_clock_position;
 
 enum opal_read {
     OPAL_READ_RELAXED,
     OPAL_READ_ORDERED,
-    /* Ordered, and a failure proves that the epoch is over. The quicker kind can also fail because
-     * a signal handler read the clock in the middle of it. */
+    /* Ordered, and a failure proves that the epoch is over. OPAL_READ_ORDERED is quicker, but can
+     * also fail because a signal handler read the clock in the middle of it. */
     OPAL_READ_CONCLUSIVE,
 };
 
@@ -79,8 +81,8 @@ OPAL_INLINE bool opal_clock_try(const struct opal_clock *clock, uint64_t state,
     uint64_t position = kind == OPAL_READ_CONCLUSIVE ? OPAL_LOAD(opal_clock_position) : 0;
     const struct opal_reading now =
         kind == OPAL_READ_RELAXED ? opal_counter_relaxed() : opal_counter_ordered();
-    /* These loads run while the counter is being read. As acquire loads they keep the second look
-     * at the state behind them. */
+    /* These loads overlap with the counter read. They are acquire loads so that the second load of
+     * the state, below, cannot move ahead of them. */
     position = kind == OPAL_READ_ORDERED ? OPAL_LOAD(opal_clock_position) : position;
     const uint64_t start = atomic_load_explicit(&clock->start_ticks, memory_order_acquire);
     const uint64_t multiplier = atomic_load_explicit(&line->multiplier, memory_order_acquire);
@@ -142,7 +144,7 @@ OPAL_INLINE double opal_clock_seconds(struct opal_clock *clock)
     return opal_clock_seconds_slowly(clock);
 }
 
-/* Fixes the origin unless it is fixed, and returns it. */
+/* Sets the origin, unless it is set already, and returns it. */
 int64_t opal_clock_start(struct opal_clock *clock);
 
 /* From now on, every read of the clock is answered by the leader. */

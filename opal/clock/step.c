@@ -5,7 +5,7 @@
 
 enum {
     STEPS = 256,
-    /* A change of epoch can make a step of any size, so the very smallest are passed over. */
+    /* A change of epoch can make a step of any size, so the RANK-th smallest step is used. */
     RANK = 6,
     PATIENCE_NS = 20000000,
     READS_BETWEEN_LOOKS = 1024,

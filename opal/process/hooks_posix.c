@@ -10,7 +10,8 @@ void opal_on_fork_child(void (*handler)(void))
     pthread_atfork(NULL, NULL, handler);
 }
 
-/* Other destructors may still use what the flag guards, so they are given a round first. */
+/* Other thread-exit destructors may still use what the flag guards, so the clearing is put off to
+ * the next round of destructors. */
 static void clear_flag(void *flag)
 {
     static _Thread_local bool postponed;

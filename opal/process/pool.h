@@ -1,5 +1,6 @@
-/* Records that each belong to one thread, outlive it, and pass to a later one, so that memory
- * follows the threads alive at once. Anyone may walk the list, a signal handler too. */
+/* A pool of per-thread records. A record outlives its thread and is reused by a later one, so
+ * memory grows only with the number of threads alive at once. Any thread or signal handler may walk
+ * the list. */
 #ifndef OPAL_PROCESS_POOL_H
 #define OPAL_PROCESS_POOL_H
 

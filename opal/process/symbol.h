@@ -11,8 +11,9 @@ enum opal_symbol_scope {
     OPAL_SYMBOL_NEXT,  /* after the library that this code is linked into */
 };
 
-/* Null if there is none, or if the same object supplies `unless_beside` (which may be null).
- * Keeps errno, and leaves no message for dlerror. */
+/* The definition of `name`. Null if there is none, or if the object that defines it also supplies
+ * the symbol `unless_beside` (which may be null). Keeps errno, and leaves no message for
+ * dlerror. */
 opal_function opal_symbol_find(enum opal_symbol_scope scope, const char *name,
                                const char *unless_beside);
 

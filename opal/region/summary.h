@@ -22,7 +22,7 @@ struct opal_region_figures {
     int64_t user_ns;
     int64_t system_ns;
     int64_t self_mpi_ns;
-    int64_t self_wait_ns;             /* the part of that which was waiting */
+    int64_t self_wait_ns;             /* the part of self_mpi_ns that was waiting */
     const struct opal_region *source; /* only from opal_region_walk */
     int64_t ranks;                    /* that have the region; 0 until opal_region_summary_assign */
     struct opal_extremes wall;
@@ -51,7 +51,8 @@ struct opal_region_summary {
 void opal_region_summary_add(void *summary, int depth, const char *name,
                              const struct opal_region_figures *figures);
 
-/* Makes the summary that of one rank, ready to be added to other ranks'. */
+/* Labels the summary's totals as those of one rank, so that it can be added to other ranks'
+ * summaries. */
 void opal_region_summary_assign(struct opal_region_summary *summary, int rank);
 
 void opal_region_summary_walk(const struct opal_region_summary *summary, opal_region_visitor visit,
@@ -60,7 +61,7 @@ void opal_region_summary_walk(const struct opal_region_summary *summary, opal_re
 /* Fills `ordered` with the rows, parents first, and returns how many there are. */
 size_t opal_region_summary_order(struct opal_region_summary *summary);
 
-/* Of a row that has been put in order. */
+/* Only after opal_region_summary_order. */
 struct opal_region_line opal_region_line_of(const struct opal_region_row *row);
 
 /* For one process, and for several ranks. */

@@ -20,19 +20,19 @@ struct opal_region {
     struct opal_region *_Atomic next_sibling;
     struct opal_region *last_child;
 
-    /* What every begin and end touches lies next to the name. Programs repeat themselves, so what
-     * came next last time is tried before any look-up. */
+    /* The members that every begin and end touches lie next to the name. Programs repeat
+     * themselves, so the region that came next last time is tried before any look-up. */
     struct opal_region *first_guess; /* among the children */
     struct opal_region *next_guess;  /* among the siblings */
     struct opal_region *parent;
     const char *handle;
-    _Atomic int64_t started_ns; /* plus one; 0 while the region is not open */
+    _Atomic int64_t started_ns; /* the start time plus one; 0 while the region is not open */
     _Atomic int64_t count;
     _Atomic int64_t total_ns;
     _Atomic int64_t min_ns;
     _Atomic int64_t max_ns;
     int depth;
-    bool has_usage; /* from its begin */
+    bool has_usage; /* `usage` was read when the region began */
     char name[];
 };
 
@@ -52,10 +52,11 @@ typedef void (*opal_region_observer)(const char *name, int64_t start_ns, int64_t
 struct opal_regions {
     opal_pool threads;
     _Atomic bool takes_cpu_time;
-    _Atomic opal_region_observer observer; /* of every end */
+    _Atomic opal_region_observer observer; /* called as each region ends */
 };
 
-/* In libwtime; others reach them through wtime_runtime. Null without memory. */
+/* Both are private to libwtime; other libraries reach them through wtime_runtime. The function
+ * returns null without memory. */
 extern OPAL_HIDDEN struct opal_regions opal_process_regions;
 struct opal_region_thread *opal_region_thread(void);
 

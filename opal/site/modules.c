@@ -152,7 +152,8 @@ static void find_path(const char *name, uintptr_t start, char path[PATH_MAX])
     }
 }
 
-/* Without a path, only a module that is still loaded will do. */
+/* Finds the module that matches `model`. With a null path, only modules that are still loaded
+ * match. */
 static struct opal_module *find_same(const struct opal_module *model, const char *path)
 {
     struct opal_module *module = atomic_load(&modules);
@@ -193,7 +194,8 @@ static int note(struct dl_phdr_info *object, size_t size, void *state)
     return 0;
 }
 
-/* The loader's lock, which it holds during this call, keeps two refreshes apart. */
+/* Runs as a callback of dl_iterate_phdr only to hold the loader's lock, which keeps two refreshes
+ * from overlapping. */
 static int refresh(struct dl_phdr_info *first, size_t size, void *unused)
 {
     (void)first;

@@ -9,7 +9,8 @@
 
 #include "opal/base/compiler.h"
 
-/* It lasts as long as the process, though its object may be unloaded. */
+/* A module describes one loaded object. It lasts as long as the process, even if the object is
+ * unloaded. */
 struct opal_module {
     struct opal_module *next;
     uint32_t id;    /* from 0 */
@@ -21,14 +22,15 @@ struct opal_module {
     char build_id[41];
     bool is_runtime; /* the system's, a language's, the MPI's or ours: not the user's code */
     _Atomic bool is_gone;
-    _Atomic bool is_used; /* for the owner of frames to set */
+    /* Set by whoever writes frames out, to list only the modules that they refer to. */
+    _Atomic bool is_used;
     uint64_t last_seen;
     /* Not null in a module that stands for one function of a script. Its addresses are lines. */
     const char *function;
     char path[];
 };
 
-/* A return address. Without a module, it is the address in memory. */
+/* A return address: as in the module's file or, if the module is null, as in memory. */
 struct opal_frame {
     struct opal_module *module;
     uintptr_t address;
@@ -43,8 +45,9 @@ extern OPAL_HIDDEN _Atomic uint64_t opal_modules_unloads;
 /* Null without memory. */
 struct opal_module *opal_module_of_script(const char *path, const char *function);
 
-/* These two know only what has been noted, and are safe in signal handlers. */
-const struct opal_module *opal_modules(void); /* the first of the list, which may be gone */
+/* These two see only what earlier refreshes have found, and are safe in signal handlers. */
+/* The head of the list, which includes unloaded modules. */
+const struct opal_module *opal_modules(void);
 struct opal_frame opal_known_frame_at(uintptr_t address);
 
 /* Refreshes the modules if the address is in none. */

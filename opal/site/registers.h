@@ -31,7 +31,7 @@ enum {
 
 /* What is unknown is 0. */
 struct opal_registers {
-    uintptr_t code; /* a return address; for an interrupted thread, one past where it is */
+    uintptr_t code; /* a return address; for an interrupted thread, its program counter plus one */
     uintptr_t stack;
     uintptr_t frame;
     uintptr_t link; /* holds the return address until a function saves it, on CPUs that have one */

@@ -40,7 +40,8 @@ enum operation {
 
 enum {
     MOST_REMEMBERED = 8,
-    UNFOLLOWED = INT32_MAX, /* as an offset: the register is somewhere else */
+    /* In place of an offset: the register is undefined, or is kept in another register. */
+    UNFOLLOWED = INT32_MAX,
 };
 
 struct row {
@@ -70,7 +71,7 @@ static uint64_t take_fixed(struct machine *machine, size_t size)
     return value;
 }
 
-/* Seven bits a byte, the lowest first. */
+/* Reads a LEB128 number. */
 static uint64_t take_number(struct machine *machine, bool is_signed)
 {
     uint64_t value = 0;
@@ -188,14 +189,15 @@ static bool run(struct machine *machine, const uint8_t *end, uintptr_t until)
     return is_understood;
 }
 
-/* Of a pointer in that encoding; 0 if it has no fixed size. */
+/* The size of a pointer in that DW_EH_PE encoding; 0 if it has no fixed size. */
 static size_t size_of(unsigned encoding)
 {
     static const uint8_t sizes[8] = {[0] = sizeof(void *), [2] = 2, [3] = 4, [4] = 8};
     return sizes[encoding % 8];
 }
 
-/* Runs the entry that many functions share. Returns the size of their pointers, or 0. */
+/* Runs a common information entry (CIE), which many functions share. Returns the size of the
+ * pointers in their own entries, or 0 on failure. */
 static size_t run_common_entry(struct machine *machine, const uint8_t *entry)
 {
     machine->next = entry;
@@ -257,7 +259,7 @@ struct question {
     struct opal_rule rule;
 };
 
-/* No object is unloaded while the loader is making this call. */
+/* Runs as a callback of dl_iterate_phdr only so that no object can be unloaded meanwhile. */
 static int answer(struct dl_phdr_info *first, size_t size, void *data)
 {
     (void)first;

@@ -1,15 +1,17 @@
-/* How to get from a function to its caller, by the tables that compilers leave for exceptions.
+/* How to get from a function's frame to its caller's, by the tables that compilers emit for
+ * exceptions.
  *
- * A rank may load no library for this, and the compiler's own unwinder walks only the stack that it
- * runs on, at microseconds a time. So the plain cases of DWARF's call frame information are read
- * here. Anything else ends the walk. */
+ * wtime must not load a library into a rank for this, and the compiler's own unwinder walks only
+ * the stack that it runs on, at microseconds a time. So the simple cases of DWARF's call frame
+ * information are interpreted here. Anything else ends the walk. */
 #ifndef OPAL_SITE_RULE_H
 #define OPAL_SITE_RULE_H
 
 #include <stdbool.h>
 #include <stdint.h>
 
-/* A function's "base" is the stack pointer as it was before the call. */
+/* A function's "base" is the stack pointer as it was before the call: DWARF's canonical frame
+ * address. */
 struct opal_rule {
     uintptr_t function; /* where it starts; 0 if that is unknown */
     int32_t base_offset;
@@ -20,7 +22,7 @@ struct opal_rule {
     bool is_outermost; /* the tables say that it has no caller */
 };
 
-/* For the instruction at this address, which need not be loaded any more. */
+/* The rule for the instruction at this address. Safe even if its object has been unloaded. */
 struct opal_rule opal_rule_at(uintptr_t address);
 
 #endif

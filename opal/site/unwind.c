@@ -4,7 +4,7 @@
 
 #include "opal/base/hash.h"
 
-/* A live stack has the sanitizer's guards between its variables. */
+/* A live stack has AddressSanitizer's red zones between its variables. */
 #define READS_THE_STACK __attribute__((no_sanitize("address")))
 
 /* Asking for the frame's address makes the compiler save the caller's frame pointer there. */
@@ -23,13 +23,13 @@ static const struct opal_step *step_at(struct opal_unwinder *unwinder, uintptr_t
         memset(unwinder, 0, sizeof *unwinder);
         unwinder->unloads = unloads;
     }
-    /* Two places for each, so that two frames of one stack hardly ever push each other out. */
+    /* The cache is two-way, so that two frames of one stack hardly ever evict each other. */
     struct opal_step *pair = &unwinder->steps[opal_hash_mix(0, code) % (OPAL_KNOWN_STEPS / 2) * 2];
     if (pair[0].code == code || pair[1].code == code) {
         return &pair[pair[1].code == code];
     }
     pair[1] = pair[0];
-    /* One back is inside the call itself, which may be the last instruction of its function. */
+    /* code - 1 is inside the call instruction, which may be the last of its function. */
     pair[0] = (struct opal_step){
         .code = code, .frame = opal_frame_at(code), .rule = opal_rule_at(code - 1)};
     return pair;

@@ -12,7 +12,8 @@ enum {
     OPAL_KNOWN_STEPS = 1024
 };
 
-/* Remembers the addresses that it has met. For one thread at a time. Starts zeroed. */
+/* A cache of the frames and rules of the addresses seen so far. For one thread at a time. Starts
+ * zeroed. */
 struct opal_unwinder {
     uint64_t unloads;
     struct opal_step {
@@ -31,10 +32,10 @@ struct opal_walk {
     uintptr_t origin; /* the address that the first byte has on the stack */
 };
 
-/* The caller's, as they will be when this function has returned. */
+/* The caller's registers, as they will be when this function has returned. */
 struct opal_registers opal_registers_here(void);
 
-/* The next frame outwards; null at the end. It lasts until the next call. */
+/* The next frame outwards; null at the end. The result is valid until the next call. */
 const struct opal_step *opal_walk_next(struct opal_walk *walk);
 
 #endif

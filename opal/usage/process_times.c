@@ -1,4 +1,4 @@
-/* The last resort. */
+/* The fallback for systems without getrusage. */
 #include <sys/times.h>
 #include <unistd.h>
 

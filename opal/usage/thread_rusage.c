@@ -52,7 +52,7 @@ int opal_thread_cpu_read(wtime_usage *usage)
             (double)split.system_ns / (double)OPAL_MAX(split.user_ns + split.system_ns, 1);
         history.split_expires_ns = now_ns + SPLIT_LIFE_NS;
     }
-    /* Neither part may shrink. */
+    /* System time follows the latest share, but neither it nor user time may decrease. */
     const int64_t owed_ns = (int64_t)((double)now_ns * history.system_share) - history.system_ns;
     history.system_ns += OPAL_MAX(OPAL_MIN(owed_ns, now_ns - history.total_ns), 0);
     history.total_ns = now_ns;

@@ -1,4 +1,4 @@
-/* The public face of CPU time. */
+/* The public functions for CPU time. */
 #include <errno.h>
 #include <stdbool.h>
 
