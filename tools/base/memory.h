@@ -10,10 +10,10 @@
 
 _Noreturn void memory_run_out(void);
 
-/* Returns its argument, which another library has allocated. */
+/* For memory that another library has allocated: returns it, or ends the process if it is null. */
 void *memory_checked(void *memory) MEMORY_NEVER_NULL;
 
-/* Zeroed. The caller frees what these return. */
+/* memory_allocate zeroes its result. The caller frees what these three return. */
 void *memory_allocate(size_t count, size_t size) MEMORY_NEVER_NULL;
 char *memory_format(const char *format, ...) OPAL_PRINTF(1, 2) MEMORY_NEVER_NULL;
 char *memory_copy_text(const char *text); /* null for null */

@@ -7,7 +7,8 @@
 /* Replaces what `facts` held. Takes some 20 ms. */
 void host_describe(struct origin_host *facts);
 
-/* All the caches above one core, or a generous guess where hwloc finds none. */
+/* The total size of all the caches that one core uses, or a generous guess where hwloc finds
+ * none. */
 double host_cache_bytes(void);
 
 #endif

@@ -1,4 +1,4 @@
-/* A result that is being made here and now. */
+/* Starts a result with its origin: when, where and how it is being made. */
 #ifndef TOOLS_HOST_ORIGIN_H
 #define TOOLS_HOST_ORIGIN_H
 

@@ -30,7 +30,8 @@ static const char *past_brackets(const char *at)
     return at;
 }
 
-/* The end of the word or the brackets that begin here. An operator's signs belong to its word. */
+/* The end of the word or the bracketed group that begins here. An operator's symbols count as part
+ * of the word "operator". */
 static const char *past_piece(const char *at)
 {
     const char *end = at;
@@ -56,7 +57,7 @@ static const char *past_qualifiers(const char *at)
     return at;
 }
 
-/* Needs three times the name's length. */
+/* `text` must have room for three times the name's length. */
 static void copy_pieces(const char *name, char *text, bool keeps_templates)
 {
     char *out = text;
@@ -67,7 +68,7 @@ static void copy_pieces(const char *name, char *text, bool keeps_templates)
         } else if (*at == '(') {
             end = past_qualifiers(end);
         } else if (*at == ' ') {
-            out = text; /* so far it was the result's type */
+            out = text; /* what came before was the return type */
         } else if (*at == '<' && !keeps_templates) {
             out = stpcpy(out, "<...>");
         } else if (*at != '[') {

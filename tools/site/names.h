@@ -5,8 +5,8 @@
 /* Demangles C++ and Fortran, and leaves out what the compiler has added. The caller frees it. */
 char *site_readable_name(const char *symbol);
 
-/* Of a demangled C++ name: without its result and parameters and, if it is long, without the
- * arguments of templates and then the outer scopes. The caller frees it. */
+/* Shortens a demangled C++ name: drops its return type and parameters and, if it is still long, the
+ * arguments of templates and then the outer scopes. The caller frees the result. */
 char *site_short_name(const char *name);
 
 #endif

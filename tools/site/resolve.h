@@ -13,11 +13,13 @@ struct site_resolver {
 /* The file at the frame's path; null if it cannot be read, or is not the one that the rank ran. */
 struct site_file *site_open(struct site_resolver *resolver, const struct profile_frame *frame);
 
-/* Adds the function that a return address is in, after any that were inlined into it there. They
- * get no `location`, and what else is unknown is left so too. */
+/* Appends to `places` the functions that were inlined at a return address, innermost first, and
+ * then the function that contains it. Their `location`, and anything that cannot be found, is left
+ * unknown. */
 void site_resolve(struct site_file *file, uint64_t address, profile_place_list *places);
 
-/* The one function alone, which is much quicker. The caller frees it. Null if it has no symbol. */
+/* Only the name of the containing function, which is much quicker. The caller frees it. Null if
+ * there is no symbol. */
 char *site_function_at(struct site_file *file, uint64_t address);
 
 void site_resolver_free(struct site_resolver *resolver);

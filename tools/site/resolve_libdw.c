@@ -66,7 +66,7 @@ static void read_file(struct site_file *file)
     static const Dwfl_Callbacks callbacks = {.find_debuginfo = dwfl_standard_find_debuginfo,
                                              .section_address = dwfl_offline_section_address};
     struct stat status;
-    /* On this machine alone: the search would otherwise ask these servers. */
+    /* Keeps libdw from asking debuginfod servers for debugging information. */
     unsetenv("DEBUGINFOD_URLS");
     if (stat(file->path, &status) != 0 || !S_ISREG(status.st_mode) ||
         (file->session = dwfl_begin(&callbacks)) == NULL) {
@@ -118,8 +118,7 @@ char *site_function_at(struct site_file *file, uint64_t address)
     return symbol != NULL ? site_readable_name(symbol->name) : NULL;
 }
 
-/* clang writes no table of addresses for the quick look-up, which then gives none or a wrong one.
- */
+/* clang writes no .debug_aranges, without which the quick look-up gives no unit or a wrong one. */
 static Dwarf_Die *find_unit(Dwfl_Module *module, Dwarf_Addr address, Dwarf_Addr *bias)
 {
     Dwarf_Die *unit = dwfl_module_addrdie(module, address, bias);
@@ -204,7 +203,7 @@ static void add_place(profile_place_list *places, char *function, const char *so
 
 void site_resolve(struct site_file *file, uint64_t address, profile_place_list *places)
 {
-    /* One back is inside the call itself. */
+    /* address - 1 is inside the call instruction. */
     struct symbol nameless = {0};
     struct symbol *symbol = symbol_at(file, address - 1);
     symbol = symbol != NULL ? symbol : &nameless;
