@@ -205,7 +205,7 @@ def check_other_profiles():
 
 def check_benches():
     browser.open("two.html")
-    check(re.search(r"MPI 1 \(b1.json\) has the lowest median in 3 of 7 rows, clearly so in 3, and is up to 3.00 .*MPI 3 .* 4 of 7", browser.text("h1")),
+    check(re.search(r"^MPI 3 \(b3.json\) has the lowest median in 4 of 7 rows, clearly so in 4, and is up to 3.00 .*MPI 1 .* 3 of 7", browser.text("h1")),
           "a bench page says who wins where, and by how much")
     tips = browser.text("figure:first-child .curve title").split("\n")
     check(tips[:3] == ["8 B", "MPI 1 (b1.json), 2 ranks: " + tips[1].split(": ")[1], "MPI 3 (b3.json), 2 ranks: " + tips[2].split(": ")[1]] and

@@ -28,80 +28,89 @@ static char *name_result(struct index *names, size_t number, const struct origin
     return name;
 }
 
-static void name_rows(bench_row_list *rows, const result_list *results, text_list *names)
+static void name_rows(bench_row_list *rows, const result_list *results)
 {
     struct index taken = {0};
     struct bench_row *row = rows->items;
     LIST_EACH (result, *results) {
-        char *name = name_result(&taken, names->count + 1, &result->origin);
-        *LIST_ADD(*names) = name;
+        char *name = name_result(&taken, (size_t)(result - results->items) + 1, &result->origin);
         for (size_t i = 0; i < result->bench.results.count; i++, row++) {
             free(row->file);
             row->file = memory_copy_text(name);
         }
+        free(name);
     }
     index_free(&taken);
 }
 
-/* Returns false if that result is the fastest in no row. */
-static bool write_wins(FILE *stream, const char *lead, const char *name, const winner_list *winners)
+struct score {
+    const struct winner *best; /* the row with its greatest lead */
+    size_t wins;
+    size_t clear;
+};
+
+static int most_wins_first(const void *left, const void *right)
 {
-    const struct winner *best = NULL;
-    size_t wins = 0;
-    size_t clear = 0;
+    const struct score *a = left;
+    const struct score *b = right;
+    int order = order_of((double)b->clear, (double)a->clear);
+    order = order != 0 ? order : order_of((double)b->wins, (double)a->wins);
+    return order != 0 ? order : strcmp(a->best->fastest, b->best->fastest);
+}
+
+static char *headline_of_winners(const winner_list *winners)
+{
+    LIST_OF(struct score) scores = {0};
+    struct index names = {0};
     LIST_EACH (winner, *winners) {
-        if (strcmp(or_empty(winner->fastest), name) == 0) {
-            best = best == NULL || winner->ratio > best->ratio ? winner : best;
-            wins++;
-            clear += winner->is_clear;
+        if (winner->fastest != NULL) {
+            const size_t id = index_add(&names, winner->fastest);
+            struct score *score = id < scores.count ? &scores.items[id] : LIST_ADD(scores);
+            if (score->wins++ == 0 || winner->ratio > score->best->ratio) {
+                score->best = winner;
+            }
+            score->clear += winner->is_clear;
         }
     }
-    if (best != NULL) {
+    LIST_SORT(scores, most_wins_first);
+    struct text text;
+    FILE *stream = text_begin(&text);
+    fputs(scores.count == 0 ? "Time until the last rank leaves, by message size" : "", stream);
+    LIST_EACH (score, scores) {
+        const struct winner *best = score->best;
         fprintf(stream,
                 "%s%s has the lowest median in %zu of %zu rows, clearly so in %zu, and is up to %s "
                 "times as fast, in %s of %s",
-                lead, name, wins, winners->count, clear, opal_readable(best->ratio, OPAL_RATE).text,
-                best->collective, opal_readable(best->bytes, OPAL_BYTES).text);
+                score > scores.items ? ". " : "", best->fastest, score->wins, winners->count,
+                score->clear, opal_readable(best->ratio, OPAL_RATE).text, best->collective,
+                opal_readable(best->bytes, OPAL_BYTES).text);
     }
-    return best != NULL;
-}
-
-static char *headline_of_winners(const text_list *names, const winner_list *winners)
-{
-    struct text text;
-    FILE *stream = text_begin(&text);
-    bool has_winner = false;
-    LIST_EACH (name, *names) {
-        has_winner |= write_wins(stream, has_winner ? ". " : "", *name, winners);
-    }
-    if (!has_winner) {
-        fputs("Time until the last rank leaves, by message size", stream);
-    }
+    free(scores.items);
+    index_free(&names);
     return text_end(&text);
 }
 
 void page_bench(FILE *page, const result_list *results)
 {
     bench_row_list rows = bench_rows_of(results);
-    text_list names = {0};
     double tick_s = 0;
-    name_rows(&rows, results, &names);
+    name_rows(&rows, results);
     LIST_EACH (result, *results) {
         tick_s = fmax(tick_s, result->origin.clock.tick_s);
     }
     const winner_list winners = winners_of(&rows, tick_s);
-    char *headline = headline_of_winners(&names, &winners);
+    char *headline = headline_of_winners(&winners);
     page_begin_article(page, headline);
     free(headline);
     LIST_EACH (result, *results) {
         page_origin(page, &result->origin);
     }
     if (winners.count > 0) {
-        fputs(
-            "<p>Each file is one launch, and launches differ by about 10%. A lead is clear only if "
-            "chance cannot explain it. <code>wtime compare</code> with more launches can "
-            "tell smaller ones.</p>\n",
-            page);
+        fputs("<p>Each file is one launch, and launches are taken to differ by 10%. A lead is "
+              "clear only if "
+              "chance cannot explain it. <code>wtime compare</code> with more launches can "
+              "tell smaller ones.</p>\n",
+              page);
     }
     page_view(page, "contents");
     page_view(page, "curves");
@@ -120,8 +129,4 @@ void page_bench(FILE *page, const result_list *results)
     bench_write_legend(page, &rows, OPAL_FORMAT_HTML);
     table_free(table);
     page_end_article(page);
-    LIST_EACH (name, names) {
-        free(*name);
-    }
-    free(names.items);
 }

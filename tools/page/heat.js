@@ -58,7 +58,7 @@ views.matrices = (section, article) => {
 // Also gives the health check's tables the names of their hosts, in place of numbers.
 views.links = (section, article) => {
     const hosts = article.rows('health_hosts');
-    const suspects = new Set(article.rows('suspects').flatMap(({host, peer}) => [host, peer]));
+    const suspects = new Set(article.rows('suspects').filter(({peer}) => peer === null).map(({host}) => host));
     const each = Math.ceil(hosts.length / 64);
     const links = article.rows('links').filter(({host, peer}) => hosts[host] && hosts[peer]);
     const nameOf = group => hosts[group * each].name + (each > 1 ? ' and those after it' : '');
