@@ -51,5 +51,10 @@ done
 page two b1.json b3.json
 page eight b?.json
 
+jq '.ranks[] |= (.wall_s /= 2 | .mpi_s /= 4 | .wait_s /= 4)' history.json >after.json
+jq '.ranks += (.ranks | map(.rank += 2)) | .size = 4' history.json >wider.json
+"$wtime" compare -o edit.html history.json after.json 2>/dev/null
+"$wtime" compare -o scaling.html history.json wider.json
+
 adopt pages timeout 900 python3 -B "$top_srcdir/test/tools/pages.py"
 finish

@@ -11,6 +11,7 @@
 #include "tools/page/verdicts.h"
 #include "tools/report/bench_table.h"
 #include "tools/report/info_table.h"
+#include "tools/report/runs_text.h"
 #include "tools/report/summary.h"
 #include "tools/report/verdicts.h"
 #include "tools/result/parse.h"
@@ -56,10 +57,29 @@ static void use_bench(FILE *stream, const struct result *result)
     record_free(&comparison_record, &comparison);
 }
 
+static void compare_with_itself(FILE *stream, const struct result *result)
+{
+    const profile_set sets[] = {{.items = &result, .count = 1}, {.items = &result, .count = 1}};
+    for (int scales = 0; scales < 2; scales++) {
+        struct comparison comparison = {0};
+        if (scales) {
+            runs_scale(sets, 2, false, &comparison);
+        } else {
+            runs_compare(sets, &COMPARISON_USUAL_RULES, &comparison);
+        }
+        runs_conclude(&comparison, sets);
+        runs_write_tables(stream, &comparison, OPAL_FORMAT_TABLE);
+        record_free(&comparison_record, &comparison);
+    }
+}
+
 static void use_profile(FILE *stream, const struct result *result)
 {
     show_profile(stream, result);
     show_part_of(stream, result);
+    if (result->profile.ranks.count > 0) {
+        compare_with_itself(stream, result);
+    }
     if (result->profile.ranks.count == 1) {
         struct result whole;
         struct merge merge = {.whole = &whole.profile};

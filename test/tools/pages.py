@@ -223,9 +223,10 @@ def check_benches():
     printed = subprocess.run(["pdftotext", "eight.pdf", "-"], capture_output=True, text=True).stdout
     check(printed.count("MPI 8 (b8.json), 2 ranks") == 6 and "Show all" not in printed and "of 56 rows" in printed,
           "  in print too, which leaves out the controls")
-    for page, title in (("health", "Latency"), ("tune", "allreduce"), ("compare", "allreduce: B over A")):
+    for page, title in (("health", "Latency"), ("tune", "allreduce"), ("compare", "allreduce: B over A"),
+                        ("edit", "Where the time went"), ("scaling", "Speed-up, by the number of ranks")):
         browser.open(page + ".html")
-        check(title in browser.text("figure:has(.plot svg) h3").split("\n"), f"the page of {page} has its charts")
+        check(title in browser.text("figure:has(.plot svg, .bar i) h3").split("\n"), f"the page of {page} has its charts")
 
 
 with Browser() as browser:

@@ -44,10 +44,20 @@ bool compare_has_file(const char *operand, const char *path)
 static int add_launch(result_list *launches, const struct result *result)
 {
     *LIST_ADD(*launches) = *result;
-    return result->kind == RESULT_BENCH
+    const struct profile *profile = &result->profile;
+    if (result->kind == RESULT_BENCH) {
+        return COMMAND_OK;
+    }
+    if (result->kind != RESULT_PROFILE) {
+        return command_fail("%s: its kind is %s, not bench or profile", result->origin.file,
+                            result_types[result->kind].name);
+    }
+    return profile->complete != FLAG_NO && profile->part != FLAG_YES && profile->ranks.count > 0
                ? COMMAND_OK
-               : command_fail("%s: its kind is %s, not bench", result->origin.file,
-                              result_types[result->kind].name);
+               : command_fail(
+                     "%s is not the profile of a whole job that has finished, so it has no "
+                     "run time to compare",
+                     result->origin.file);
 }
 
 static int load_file(const char *path, result_list *launches)

@@ -11,6 +11,10 @@ void page_begin(FILE *page, const struct result *first, size_t others)
     const struct origin *origin = &first->origin;
     fputs(page_head, page);
     page_text(page, origin->label != NULL ? origin->label : origin->file);
+    for (size_t i = 2; origin->file == NULL && i < origin->command.count; i++) {
+        fputs(i > 2 ? " " : "", page);
+        page_text(page, origin->command.items[i]);
+    }
     if (others > 0) {
         fprintf(page, " and %zu more", others);
     }
@@ -70,7 +74,7 @@ void page_origin(FILE *page, const struct origin *origin)
                  {"", origin->host.name}, {"", origin->host.cpu_model_name}};
     fputs("<p class=note>", page);
     page_text(page, origin->file);
-    fputs(": <code>", page);
+    fputs(origin->file != NULL ? ": <code>" : "<code>", page);
     LIST_EACH (word, origin->command) {
         fputs(word > origin->command.items ? " " : "", page);
         page_text(page, *word);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "tools/page/page.h"
+#include "tools/report/runs_text.h"
 
 enum {
     ROWS_SHOWN = 24
@@ -60,12 +61,25 @@ static void write_comparison(FILE *page, const struct result *result)
     write_table(page, "results", "All rows", TABLE_OF(comparison_row_record, comparison->results));
 }
 
+static void write_runs(FILE *page, const struct result *result)
+{
+    const struct comparison *comparison = &result->comparison;
+    page_begin_article(page, or_empty(comparison->finding));
+    page_origin(page, &result->origin);
+    page_view(page, comparison->scaling != NULL ? "scaling" : "times");
+    runs_write_tables(page, comparison, OPAL_FORMAT_HTML);
+    fputs("<h2>Their own findings</h2>\n", page);
+    runs_write_sources(page, comparison, OPAL_FORMAT_HTML);
+}
+
 void page_verdict(FILE *page, const struct result *result)
 {
     if (result->kind == RESULT_HEALTH) {
         write_health(page, result);
     } else if (result->kind == RESULT_TUNING) {
         write_tuning(page, result);
+    } else if (result->comparison.runs.count > 0) {
+        write_runs(page, result);
     } else {
         write_comparison(page, result);
     }

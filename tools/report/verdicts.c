@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "tools/report/runs_text.h"
 #include "tools/report/table.h"
 #include "tools/result/write.h"
 
@@ -60,6 +61,10 @@ void verdict_write(FILE *stream, const struct result *result, enum opal_format f
         write_health(stream, &result->health, format);
     } else if (result->kind == RESULT_TUNING) {
         write_tuning(stream, &result->tuning, format);
+    } else if (result->comparison.runs.count > 0) {
+        table_write_line(stream, NULL, or_empty(result->comparison.finding), format);
+        runs_write_tables(stream, &result->comparison, format);
+        runs_write_sources(stream, &result->comparison, format);
     } else {
         table_write(stream, TABLE_OF(comparison_row_record, result->comparison.results), format);
     }

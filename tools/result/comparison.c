@@ -16,9 +16,65 @@ static const struct field row_fields[] = {
 const struct record comparison_row_record = {sizeof(RECORD), row_fields};
 #undef RECORD
 
+#define COLUMN(member, title, measure)                                                             \
+    {                                                                                              \
+        FIELD(member, NUMBER), .heading = title, .unit = OPAL_##measure, .traits = FIELD_CSV       \
+    }
+
+#define RECORD struct comparison_run
+static const struct field run_fields[] = {
+    {FIELD(run, TEXT), .heading = "run"},
+    COLUMN(ranks, "ranks", COUNT),
+    COLUMN(run_s, "run time", SECONDS),
+    COLUMN(speedup, "speed-up", RATE),
+    COLUMN(ideal_speedup, NULL, RATE),
+    COLUMN(scaling_efficiency, "of ideal", SHARE),
+    COLUMN(outside_s, "outside MPI", SECONDS),
+    COLUMN(mpi_s, "in MPI", SECONDS),
+    COLUMN(communicating_s, NULL, SECONDS),
+    COLUMN(wait_s, "waiting", SECONDS),
+    COLUMN(undecided_s, NULL, SECONDS),
+    COLUMN(parallel_efficiency, "efficiency", SHARE),
+    COLUMN(load_balance, "load balance", SHARE),
+    COLUMN(communication_efficiency, NULL, SHARE),
+    COLUMN(gain_s, NULL, SECONDS),
+    COLUMN(lost_s, "lost", SECONDS),
+    {FIELD(lost_in, TEXT), .heading = "most of that"},
+    COLUMN(launches, NULL, COUNT),
+    {FIELD(file, TEXT), .traits = FIELD_CSV},
+    {FIELD(label, TEXT), .traits = FIELD_CSV},
+    {FIELD(finding, TEXT)},
+    FIELDS_END,
+};
+const struct record comparison_run_record = {sizeof(RECORD), run_fields};
+#undef RECORD
+
+#define RECORD struct comparison_change
+static const struct field change_fields[] = {
+    {FIELD(kind, TEXT), .traits = FIELD_CSV | FIELD_REQUIRED},
+    COLUMN(change_s, "change", SECONDS),
+    COLUMN(a_s, "A", SECONDS),
+    COLUMN(b_s, "B", SECONDS),
+    COLUMN(a_wait_s, "A waiting", SECONDS),
+    COLUMN(b_wait_s, "B waiting", SECONDS),
+    COLUMN(a_most_s, "A most", SECONDS),
+    COLUMN(b_most_s, "B most", SECONDS),
+    COLUMN(a_count, NULL, COUNT),
+    COLUMN(b_count, NULL, COUNT),
+    {FIELD(name, TEXT), .heading = "what"},
+    {FIELD(was, TEXT), .heading = "in A at"},
+    FIELDS_END,
+};
+const struct record comparison_change_record = {sizeof(RECORD), change_fields};
+#undef RECORD
+
 #define RECORD struct comparison
 static const struct field comparison_fields[] = {
     {FIELD(gate, TEXT)},
+    {FIELD(finding, TEXT)},
+    {FIELD(scaling, TEXT)},
+    {FIELD(runs, ROWS), .record = &comparison_run_record},
+    {FIELD(changes, ROWS), .record = &comparison_change_record},
     {FIELD(results, ROWS), .record = &comparison_row_record, .traits = FIELD_REQUIRED},
     FIELDS_END};
 const struct record comparison_record = {sizeof(RECORD), comparison_fields};

@@ -1,0 +1,193 @@
+#include "tools/analysis/runs.h"
+
+#include <stdlib.h>
+
+#include "tools/analysis/code.h"
+#include "tools/analysis/shares.h"
+
+/* The first rows of a comparison's changes. */
+enum total {
+    TOTAL_RUN,
+    TOTAL_OUTSIDE,
+    TOTAL_IN_MPI,
+    TOTAL_COMMUNICATING,
+    TOTAL_WAITING,
+    TOTAL_UNDECIDED,
+    TOTALS,
+};
+
+static const struct {
+    const char *name;
+    size_t offset;
+} totals[TOTALS] = {
+    [TOTAL_RUN] = {"run time", offsetof(struct comparison_run, run_s)},
+    [TOTAL_OUTSIDE] = {"outside MPI", offsetof(struct comparison_run, outside_s)},
+    [TOTAL_IN_MPI] = {"in MPI", offsetof(struct comparison_run, mpi_s)},
+    [TOTAL_COMMUNICATING] = {"communicating", offsetof(struct comparison_run, communicating_s)},
+    [TOTAL_WAITING] = {"waiting", offsetof(struct comparison_run, wait_s)},
+    [TOTAL_UNDECIDED] = {"undecided", offsetof(struct comparison_run, undecided_s)},
+};
+
+static void add_launch(struct comparison_run *run, const struct profile *profile)
+{
+    const struct efficiency efficiency = efficiency_of(profile);
+    const struct shares all = shares_of(profile);
+    const struct finding finding = finding_of_waiting(profile);
+    const double weight = 1 / run->launches;
+    const double divided = changes_know_waiting(profile) ? weight / run->ranks : NAN;
+    run->run_s += weight * efficiency.run_s;
+    run->outside_s += weight * all.parts_s[SHARE_OUTSIDE] / run->ranks;
+    run->mpi_s += weight * (all.wall_s - all.parts_s[SHARE_OUTSIDE]) / run->ranks;
+    run->communicating_s += divided * all.parts_s[SHARE_COMMUNICATING];
+    run->wait_s += divided * all.parts_s[SHARE_WAITING];
+    run->undecided_s += divided * all.parts_s[SHARE_UNDECIDED];
+    run->parallel_efficiency += weight * efficiency.parallel;
+    run->load_balance += weight * efficiency.load_balance;
+    run->communication_efficiency += weight * efficiency.communication;
+    run->gain_s += finding.caused_s > 0 && finding.gain_s > 0 ? weight * finding.gain_s : NAN;
+}
+
+static struct comparison_run run_of(const profile_set *set, const char *name)
+{
+    const struct result *first = set->items[0];
+    struct comparison_run run = {.run = memory_copy_text(name),
+                                 .file = memory_copy_text(first->origin.file),
+                                 .label = memory_copy_text(first->origin.label),
+                                 .launches = (double)set->count,
+                                 .ranks = (double)first->profile.ranks.count,
+                                 .speedup = NAN,
+                                 .ideal_speedup = NAN,
+                                 .scaling_efficiency = NAN,
+                                 .lost_s = NAN};
+    LIST_EACH (launch, *set) {
+        add_launch(&run, &(*launch)->profile);
+    }
+    return run;
+}
+
+static double total_of(const struct comparison_run *run, enum total total)
+{
+    return *(const double *)((const char *)run + totals[total].offset);
+}
+
+static void add_totals(comparison_change_list *changes, const struct comparison_run *a,
+                       const struct comparison_run *b, double ideal)
+{
+    for (enum total total = 0; total < TOTALS; total++) {
+        struct comparison_change *row = record_append(&comparison_change_record, &changes->any);
+        row->kind = memory_copy_text(COMPARISON_TOTAL);
+        row->name = memory_copy_text(totals[total].name);
+        row->a_s = total_of(a, total);
+        row->b_s = total_of(b, total);
+        row->change_s = row->b_s - ideal * row->a_s;
+    }
+}
+
+/* How much of a total's change this row has; not a number if it is no part of that total. */
+static double part_of(const struct comparison_change *row, enum total total, double ideal)
+{
+    const double waiting_s = row->b_wait_s - ideal * row->a_wait_s;
+    if (strcmp(row->kind, total == TOTAL_OUTSIDE ? COMPARISON_FUNCTION : COMPARISON_SITE) != 0) {
+        return NAN;
+    }
+    if (total == TOTAL_WAITING) {
+        return waiting_s;
+    }
+    return total == TOTAL_OUTSIDE ? row->change_s : row->change_s - or_zero(waiting_s);
+}
+
+struct runs_cause runs_find_cause(const comparison_change_list *changes, double ideal, double sign)
+{
+    const bool is_divided = !isnan(changes->items[TOTAL_WAITING].change_s);
+    struct runs_cause cause = {0};
+    double most_s = 0;
+    for (enum total total = TOTAL_OUTSIDE; total < TOTALS; total++) {
+        if (sign * changes->items[total].change_s > most_s &&
+            !(total == TOTAL_IN_MPI && is_divided)) {
+            cause.total = &changes->items[total];
+            most_s = sign * cause.total->change_s;
+        }
+    }
+    /* Code that has under a quarter of it is not worth naming. */
+    most_s /= 4;
+    for (size_t i = TOTALS; i < changes->count && cause.total != NULL; i++) {
+        const double part_s =
+            sign * part_of(&changes->items[i], (enum total)(cause.total - changes->items), ideal);
+        if (part_s > most_s) {
+            cause.code = &changes->items[i];
+            most_s = part_s;
+        }
+    }
+    return cause;
+}
+
+char *runs_cause_text(struct runs_cause cause)
+{
+    return memory_format("%s%s%s", cause.total->name, cause.code != NULL ? ", above all in " : "",
+                         cause.code != NULL ? cause.code->name : "");
+}
+
+void runs_compare(const profile_set sets[2], const struct comparison_rules *rules,
+                  struct comparison *comparison)
+{
+    launch_list times[2] = {0};
+    for (int side = 0; side < 2; side++) {
+        *LIST_ADD(comparison->runs) = run_of(&sets[side], side == 0 ? "A" : "B");
+        LIST_EACH (launch, sets[side]) {
+            const double run_s = efficiency_of(&(*launch)->profile).run_s;
+            *LIST_ADD(times[side]) =
+                (struct launch){.median_s = run_s, .ci_low_s = run_s, .ci_high_s = run_s};
+        }
+    }
+    const struct comparison_run *runs = comparison->runs.items;
+    struct comparison_row *row = LIST_ADD(comparison->results);
+    *row = comparison_of(&times[0], &times[1], rules, 1);
+    row->collective = memory_copy_text(totals[TOTAL_RUN].name);
+    row->ranks = runs->ranks;
+    row->bytes = NAN;
+    free(times[0].items);
+    free(times[1].items);
+    add_totals(&comparison->changes, &runs[0], &runs[1], 1);
+    changes_add(&comparison->changes, &sets[0], &sets[1], 1);
+}
+
+/* Waiting is lost in one place, and caused in another: by the code that the finding blames. */
+static char *describe_loss(const comparison_change_list *changes, struct runs_cause cause,
+                           const struct profile *profile)
+{
+    char *text = runs_cause_text(cause);
+    const struct finding finding = finding_of_waiting(profile);
+    struct code code = code_of(profile, &finding);
+    const char *blamed = code.function != NULL ? code.function : code.region;
+    if (cause.total == &changes->items[TOTAL_WAITING] && blamed != NULL) {
+        char *waiting = text;
+        text = memory_format("%s, for ranks that are in %s", waiting, blamed);
+        free(waiting);
+    }
+    code_free(&code);
+    return text;
+}
+
+void runs_scale(const profile_set *sets, size_t count, bool is_weak, struct comparison *comparison)
+{
+    comparison->scaling = memory_copy_text(is_weak ? "weak" : "strong");
+    for (size_t i = 0; i < count; i++) {
+        const char *name = i + 1 == count ? "B" : NULL;
+        struct comparison_run *run = LIST_ADD(comparison->runs);
+        *run = run_of(&sets[i], i == 0 ? "A" : name);
+        const struct comparison_run *first = comparison->runs.items;
+        const double ideal = is_weak ? 1 : first->ranks / run->ranks;
+        run->speedup = first->run_s / run->run_s;
+        run->ideal_speedup = 1 / ideal;
+        run->scaling_efficiency = run->speedup * ideal;
+        run->lost_s = run->run_s - ideal * first->run_s;
+
+        record_free_list(&comparison_change_record, &comparison->changes.any);
+        add_totals(&comparison->changes, first, run, ideal);
+        changes_add(&comparison->changes, &sets[0], &sets[i], ideal);
+        const struct runs_cause cause = runs_find_cause(&comparison->changes, ideal, 1);
+        if (run->lost_s > 0 && cause.total != NULL) {
+            run->lost_in = describe_loss(&comparison->changes, cause, &sets[i].items[0]->profile);
+        }
+    }
+}
