@@ -33,7 +33,7 @@ endif
 libjob_la_LIBTOOLFLAGS = $(compile_once)
 libjob_la_SOURCES = mpi/job/facts.c mpi/job/facts.h mpi/job/file_name.c mpi/job/file_name.h \
     mpi/job/launcher.c mpi/job/launcher.h mpi/job/limits.h mpi/job/machine.h \
-    mpi/job/stack_kinds.h
+    mpi/job/stack_kinds.h mpi/job/trace.h
 if OS_LINUX
 libjob_la_SOURCES += mpi/job/machine_linux.c
 else

@@ -75,7 +75,8 @@ endif
 if BUILD_COMMAND
 noinst_LTLIBRARIES += libopal_files.la
 endif
-libopal_files_la_SOURCES = opal/text/output.c opal/text/output.h opal/text/parse.c opal/text/parse.h
+libopal_files_la_SOURCES = opal/text/output.c opal/text/output.h opal/text/parse.c opal/text/parse.h \
+    opal/text/writer.c opal/text/writer.h
 
 # The Python package. It is laid out in .libs just as it is installed in $(libdir).
 python_package = wtime-python/wtime

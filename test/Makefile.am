@@ -117,7 +117,7 @@ all_shell_tests = \
     test/mpi/profile/hanging.sh test/mpi/profile/code.sh test/mpi/profile/sites.sh \
     test/mpi/job/joining.sh test/mpi/job/slurm.sh test/docs/examples.sh test/mpi/front/mpis.sh \
     test/mpi/profile/reporting.sh test/install/install.sh test/opal/text/locale.sh \
-    test/tools/compare_profiles.sh \
+    test/tools/compare_profiles.sh test/mpi/profile/timeline.sh \
     test/tools/browser.sh test/tools/report.sh test/opal/region/guard.sh test/opal/python/python.sh \
     test/mpi/global/global.sh test/mpi/sync/hosts.sh test/mpi/sync/sync.sh \
     test/mpi/measure/measure.sh test/mpi/bench/bench.sh test/mpi/bench/bench_checks.sh \
@@ -134,7 +134,7 @@ sanitized_shell_tests = test/mpi/truth/patterns.sh test/mpi/profile/harmless.sh 
     test/mpi/measure/measure.sh test/mpi/profile/counting.sh test/mpi/profile/ending.sh \
     test/mpi/profile/waiting.sh test/mpi/bench/bench.sh test/tools/report.sh test/tools/compare.sh \
     test/mpi/bench/families.sh test/tools/info.sh test/mpi/wtime/exports.sh test/mpi/wtime/linking.sh \
-    test/opal/region/guard.sh test/tools/compare_profiles.sh
+    test/opal/region/guard.sh test/tools/compare_profiles.sh test/mpi/profile/timeline.sh
 
 # What the shell tests compile for themselves.
 EXTRA_DIST += test/mpi/bench/latency.c test/mpi/bench/favour.c test/mpi/bench/ordered.c \
@@ -155,13 +155,14 @@ EXTRA_DIST += test/mpi/bench/latency.c test/mpi/bench/favour.c test/mpi/bench/or
     test/mpi/wtime/tool.c test/mpi/wtime/two_copies.c test/mpi/wtime/whose_clock.F90 \
     test/mpi/wtime/whose_clock.c test/mpi/wtime/whose_clock.py test/mpi/wtime/witness.c \
     test/opal/python/module.py test/opal/python/ranks.py test/opal/region/guard.cpp \
-    test/tools/edited.c test/tools/fuzz.c test/tools/pages.py
+    test/tools/edited.c test/tools/fuzz.c test/tools/pages.py test/mpi/profile/messages.c \
+    test/mpi/profile/perfetto.py
 
 benchmarks = test/perf/load test/perf/peak test/perf/usage
 test_perf_usage_LDADD = libwtime.la $(PAPI_LIBS)
 EXTRA_DIST += test/perf/bench.sh test/perf/clock.F90 test/perf/clock.c test/perf/clock.py \
     test/perf/compare.h test/perf/own_timer.h test/perf/profile.c test/perf/regions.c \
-    test/perf/regions.f90 test/perf/guard.cpp test/perf/regions.py \
+    test/perf/regions.f90 test/perf/guard.cpp test/perf/regions.py test/perf/page.py \
     test/perf/stolen.c test/perf/sync.c
 
 bench: all $(benchmarks)

@@ -58,7 +58,8 @@ libtools_la_SOURCES = tools/analysis/blames.c tools/analysis/blames.h tools/anal
     tools/result/read.c tools/result/read.h tools/result/record.c tools/result/record.h \
     tools/result/result.c tools/result/result.h tools/result/scan.c tools/result/scan.h \
     tools/result/tuning.c tools/result/tuning.h tools/result/write.c tools/result/write.h \
-    tools/site/names.c tools/site/names.h tools/site/resolve.h
+    tools/site/names.c tools/site/names.h tools/site/resolve.h tools/timeline/join.c \
+    tools/timeline/read.c tools/timeline/timeline.h tools/timeline/write.c
 nodist_libtools_la_SOURCES = page_text.h
 if ELF
 libtools_la_SOURCES += tools/command/preload_elf.c

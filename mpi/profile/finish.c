@@ -1,7 +1,6 @@
 /* The profiler's end: the ranks' figures go through rank 0 to the reporter. */
 #include "mpi/interpose/comm.h"
 #include "mpi/interpose/life.h"
-#include "mpi/job/gather.h"
 #include "mpi/job/reserve.h"
 #include "mpi/job/say.h"
 #include "mpi/profile/fatal.h"
@@ -16,29 +15,12 @@
 
 static const struct profile_occasion finalizing = {.ended = "MPI_Finalize"};
 
-/* A null parts it from the next rank's. */
-static void put_own_part(struct opal_writer *out)
-{
-    profile_put_part(out, finalizing);
-    out->sink("", 1);
-}
-
 /* If the reporter fails, each rank saves its own figures, which takes no memory. */
 static void report(void)
 {
-    const bool reports = !profile_is_joined() || profile.place.rank == 0;
     const char *path = profile_is_joined() ? profile.settings.output : profile.part_path;
-    if (reports) {
-        reporter_start(path, profile.settings.is_quiet);
-    }
-    job_gather_text(&profile.place, put_own_part, reporter_feed);
-    const char *failure = reports ? reporter_end() : NULL;
-    int has_failed = failure != NULL;
-    if (profile_is_joined() && profile.place.size > 1) {
-        MPI_Request request = MPI_REQUEST_NULL;
-        PMPI_Ibcast(&has_failed, 1, MPI_INT, 0, profile.place.comm, &request);
-        sync_wait_idly(&request, MPI_STATUS_IGNORE);
-    }
+    const char *failure = NULL;
+    const bool has_failed = !reporter_run("profile", path, reporter_put_figures, &failure);
     const bool is_saved = has_failed && saving_save(finalizing, SAVING_AT_THE_END);
     if (!has_failed && profile_is_joined()) {
         saving_tidy_up();

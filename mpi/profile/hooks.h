@@ -61,7 +61,8 @@ OPAL_INLINE void tool_forward(struct tool_call *call)
     profile_match_prepare(call->thread, event);
 }
 
-/* Its time would count twice. It still counts as a call, and as a post. */
+/* Restarts the call's timer, since the calls that its callbacks made have counted their own time.
+ * It still counts as a call, and as a post. */
 OPAL_INLINE void tool_disown(struct tool_call *call)
 {
     call->event.start_ns = (int64_t)wtime_ns();
@@ -70,10 +71,10 @@ OPAL_INLINE void tool_disown(struct tool_call *call)
 OPAL_INLINE void tool_return(struct tool_call *call)
 {
     struct event *event = &call->event;
-    if (OPAL_UNLIKELY(profile_timeline_is_on) && call->site != NULL) {
+    if (OPAL_UNLIKELY(profile_timeline_is_on)) {
         /* Ordered, so that no call is shown ending before the message that ended it was sent. */
         event->end_ns = (int64_t)wtime_ns();
-        profile_timeline_add(call->site->name, event->start_ns, event->end_ns);
+        profile_timeline_add(call->site, event->start_ns, event->end_ns);
     } else {
         event->end_ns = (int64_t)opal_clock_ns_relaxed(profile.clock);
     }
@@ -118,7 +119,7 @@ OPAL_INLINE void profile_take_partners(struct tool_call *call)
     if (may_have_waited && OPAL_LIKELY(call->site != NULL)) {
         OPAL_STORE(call->site->may_wait, true);
     }
-    /* Ranks tend to leave such calls at the same time. */
+    /* Ranks tend to leave such calls together, so the keepers of parent and child can meet. */
     if (may_have_waited && OPAL_UNLIKELY(event->end_ns >= OPAL_LOAD(profile_keeper.due_ns))) {
         sync_keeper_attend(&profile_keeper);
     }
@@ -134,6 +135,9 @@ OPAL_INLINE void tool_succeed(struct tool_call *call)
         comm_was_freed(event->comm, event->start_ns, profile.is_shared);
     }
     profile_take_partners(call);
+    if (OPAL_UNLIKELY(profile_timeline_is_on)) {
+        profile_timeline_describe(event->bytes, event->root);
+    }
     if (event->bytes >= 0 && call->site != NULL) {
         profile_site_add_bytes(call->site, event->bytes);
         if (event->send.exists && call->site->aim.receiver >= 0) {

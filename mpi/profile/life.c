@@ -16,6 +16,7 @@
 #include "mpi/profile/lifetime.h"
 #include "mpi/profile/process.h"
 #include "mpi/profile/python.h"
+#include "mpi/profile/requests.h"
 #include "mpi/profile/sampler.h"
 #include "mpi/profile/saving.h"
 #include "mpi/profile/stacks.h"
@@ -157,6 +158,7 @@ static void begin(const struct job_place *place)
         profile_lanes_begin(place->size);
         prepare_part();
         profile_timeline_begin();
+        OPAL_ADD(profile_unmatched_requests, profile_timeline_is_on);
         python_begin();
         lead_begin();
         profile_paths_prepare();

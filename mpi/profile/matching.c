@@ -33,7 +33,7 @@ static void match_team(struct profile_matching matching, const struct event *eve
     const argument_word made = (argument_word)event->made.items;
     if (event->made_kind == EVENT_COMM) {
         profile_team_expect(made_comm(event), birth);
-        /* So that a member which never comes to use it is known to be one. */
+        /* The team is made now, so that a rank which never uses it is still known as a member. */
         if (event->form == EVENT_BLOCKING && made_comm(event) != MPI_COMM_NULL) {
             profile_team_of(comm_look_up(NULL, made_comm(event), event->end_ns));
         }

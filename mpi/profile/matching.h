@@ -5,8 +5,9 @@
 
 #include "mpi/interpose/statuses.h"
 #include "mpi/profile/aiming.h"
-#include "mpi/profile/requests.h"
+#include "mpi/profile/message_ends.h"
 #include "mpi/profile/spin.h"
+#include "mpi/profile/timeline.h"
 
 /* For lanes, teams and requests, where threads may be in MPI at once. */
 extern OPAL_HIDDEN atomic_flag profile_matching_lock;
@@ -129,6 +130,31 @@ OPAL_INLINE void profile_match_completion(struct profile_matching matching,
 void profile_match_rest(struct profile_matching matching, struct event copy,
                         struct profile_site *counted);
 
+OPAL_INLINE void profile_show_messages(struct profile_matching matching, const struct event *event)
+{
+    const struct profile_aim *aim = profile_aim_of(event);
+    if (event->form != EVENT_BLOCKING) {
+        matching.request->shown = (struct profile_shown){0};
+        if (event->partners == EVENT_PEERS || event->partners == EVENT_PARTITIONED) {
+            message_ends_make(matching.request, event->bytes);
+        }
+    } else if (event->partners == EVENT_PROBED_PEER && event->receive.exists) {
+        message_ends_mention(profile_lane_received_on(event));
+    } else if (event->partners == EVENT_PEERS) {
+        if (event->send.exists) {
+            message_ends_send(aim->lanes[CAUSE_SEND], aim->envelope.team, event->send.tag,
+                              event->bytes);
+        }
+        if (event->receive.exists) {
+            message_ends_receive(
+                profile_lane_received_on(event), aim->envelope.team,
+                event->receive.tag >= 0
+                    ? event->receive.tag
+                    : status_message(event->statuses.binding, *event->statuses.address, 0).tag);
+        }
+    }
+}
+
 OPAL_INLINE void profile_match_locked(struct profile_matching matching, struct event *event,
                                       struct profile_site *counted)
 {
@@ -157,6 +183,9 @@ OPAL_INLINE void profile_match_locked(struct profile_matching matching, struct e
     } else if (event->partners != EVENT_NOBODY) {
         profile_match_rest(matching, *event, counted);
     }
+    if (OPAL_UNLIKELY(profile_timeline_is_on)) {
+        profile_show_messages(matching, event);
+    }
 }
 
 /* For a call that has succeeded, and is no poll that found nothing. */
@@ -178,8 +207,8 @@ OPAL_INLINE void profile_match(struct profile_thread *thread, struct event *even
     profile_matching_end(is_locked);
 }
 
-/* Before a call: it will overwrite its requests, and may be told to ignore statuses that say who
- * sent a message. */
+/* Before a call. Saves its request handles, which MPI will overwrite. If the program ignores the
+ * statuses and a wildcard's source is needed, it passes statuses of its own. */
 OPAL_INLINE void profile_match_prepare(struct profile_thread *thread, const struct event *event)
 {
     if (event->partners >= EVENT_COMPLETES) {

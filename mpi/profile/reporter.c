@@ -13,6 +13,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "mpi/job/gather.h"
+#include "mpi/profile/part.h"
+#include "mpi/profile/process.h"
+
 /* These functions run in other processes that share our memory, on stacks of their own. */
 #define ON_BORROWED_MEMORY __attribute__((no_sanitize("address", "thread")))
 
@@ -23,7 +27,7 @@ enum {
 
 static struct {
     char command[PATH_MAX];
-    const char *arguments[5];
+    const char *arguments[6];
     const char *variables[MOST_VARIABLES + 1];
     int sockets[2]; /* ours, and the reporter's standard input */
     int error;
@@ -93,9 +97,10 @@ static void spawn(void)
     pthread_sigmask(SIG_SETMASK, &before, NULL);
 }
 
-void reporter_start(const char *path, bool is_quiet)
+static void start(const char *task, const char *path)
 {
-    const char *arguments[] = {child.command, "finish", path, is_quiet ? "quiet" : "summary", NULL};
+    const char *arguments[] = {
+        child.command, "finish", task, path, profile.settings.is_quiet ? "quiet" : "summary", NULL};
     memcpy(child.arguments, arguments, sizeof arguments);
     find_command();
     choose_variables();
@@ -108,7 +113,7 @@ void reporter_start(const char *path, bool is_quiet)
     close(child.sockets[1]);
 }
 
-void reporter_feed(const char *bytes, size_t size)
+static void feed(const char *bytes, size_t size)
 {
     while (size > 0) {
         const ssize_t sent = send(child.sockets[0], bytes, size, MSG_NOSIGNAL);
@@ -120,7 +125,8 @@ void reporter_feed(const char *bytes, size_t size)
     }
 }
 
-const char *reporter_end(void)
+/* Returns null, or else why the reporter has failed. */
+static const char *wait_for_end(void)
 {
     static char why[PATH_MAX + 128];
     char answer = 0;
@@ -136,4 +142,30 @@ const char *reporter_end(void)
         return why;
     }
     return got == 1 ? NULL : "the process that merges the ranks' figures has failed";
+}
+
+bool reporter_run(const char *task, const char *path, void (*put)(struct opal_writer *out),
+                  const char **failure)
+{
+    const bool reports = !profile_is_joined() || profile.place.rank == 0;
+    if (reports) {
+        start(task, path);
+    }
+    job_gather_text(&profile.place, put, feed);
+    if (reports) {
+        *failure = wait_for_end();
+    }
+    int has_failed = reports && *failure != NULL;
+    if (profile_is_joined() && profile.place.size > 1) {
+        MPI_Request request = MPI_REQUEST_NULL;
+        PMPI_Ibcast(&has_failed, 1, MPI_INT, 0, profile.place.comm, &request);
+        sync_wait_idly(&request, MPI_STATUS_IGNORE);
+    }
+    return !has_failed;
+}
+
+void reporter_put_figures(struct opal_writer *out)
+{
+    profile_put_part(out, (struct profile_occasion){.ended = "MPI_Finalize"});
+    opal_put_bytes(out, "", 1);
 }

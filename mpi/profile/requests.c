@@ -1,8 +1,10 @@
 #include "mpi/profile/requests.h"
 
 #include "mpi/interpose/statuses.h"
+#include "mpi/profile/message_ends.h"
 #include "mpi/profile/process.h"
 #include "mpi/profile/spin.h"
+#include "mpi/profile/timeline.h"
 
 /* The first word of an entry's key. With threads, a handle may be given out again before the thread
  * that completed it has looked it up. An unmatched request is then put aside for that thread. */
@@ -13,17 +15,6 @@ enum shelf {
 
 struct opal_map profile_requests;
 _Atomic int profile_unmatched_requests;
-
-#define EACH_TICKET(ticket, request)                                                               \
-    for (struct profile_ticket *ticket = (request)->first.lane != NULL ? &(request)->first : NULL; \
-         ticket != NULL; ticket = next_ticket(request, ticket))
-
-static struct profile_ticket *next_ticket(const struct profile_request *request,
-                                          struct profile_ticket *ticket)
-{
-    const size_t index = ticket == &request->first ? 0 : (size_t)(ticket - request->more.items) + 1;
-    return index < request->more.count ? &request->more.items[index] : NULL;
-}
 
 static void set_unmatched(struct profile_request *request, bool is_unmatched)
 {
@@ -142,6 +133,7 @@ static void match(struct profile_thread *thread, struct profile_request *request
     struct cause_lane *lane =
         message.exists ? profile_lane_of(request->wild_comm, message, CAUSE_RECEIVE) : NULL;
     set_unmatched(request, false);
+    request->shown.received_tag = message.tag;
     if (lane == NULL) {
         request->is_unknown = true;
         return;
@@ -221,12 +213,15 @@ OPAL_NOINLINE void profile_requests_complete(struct profile_thread *thread,
                       ? status_message(completion->binding, completion->statuses, i)
                       : (struct event_message){0});
         }
+        if (request != NULL && profile_timeline_is_on) {
+            message_ends_complete(request);
+        }
         if (!completion->wants_needs) {
             continue;
         }
         thread->has_unknown_needs |= request == NULL || request->is_unknown;
         if (request != NULL) {
-            EACH_TICKET (ticket, request) {
+            PROFILE_EACH_TICKET (ticket, request) {
                 if (ticket->number != 0) {
                     profile_need(thread, ticket->key, profile_ticket_number(ticket));
                 }
@@ -249,7 +244,7 @@ static void start(const struct profile_thread *thread, struct profile_request *r
         request->posted_ns = at_ns;
         set_unmatched(request, true);
     }
-    EACH_TICKET (ticket, request) {
+    PROFILE_EACH_TICKET (ticket, request) {
         ticket->insertions = ticket->lane->insertions;
         /* Nothing of a partitioned send can arrive until a partition is ready. */
         ticket->number = is_partitioned_send(request)
@@ -272,6 +267,10 @@ void profile_requests_start(struct profile_thread *thread, struct argument_array
             swap_entries(handle, CURRENT, profile_request_handle(now, (int)i));
         }
         start(thread, request, at_ns);
+        if (profile_timeline_is_on) {
+            profile_timeline_describe(request->bytes, -1);
+            message_ends_start(request, request->bytes);
+        }
         if (site != NULL && request->bytes >= 0) {
             profile_site_add_bytes(site, request->bytes);
         }
@@ -296,7 +295,8 @@ void profile_requests_ready(const struct profile_thread *thread, int64_t at_ns)
     }
 }
 
-/* A cancelled operation gives its number back. One that cannot be cancelled at once has matched. */
+/* Cancelling takes the operation out of its lane's count. If it cannot be cancelled at once, it has
+ * already matched. */
 void profile_requests_cancel(const struct profile_thread *thread, MPI_Request handle)
 {
     struct profile_request *request = only_request(thread);
@@ -310,7 +310,7 @@ void profile_requests_cancel(const struct profile_thread *thread, MPI_Request ha
         return;
     }
     set_unmatched(request, false);
-    EACH_TICKET (ticket, request) {
+    PROFILE_EACH_TICKET (ticket, request) {
         /* It may be cancelled twice. */
         ticket->lane->number -= ticket->number != 0;
         ticket->number = 0;

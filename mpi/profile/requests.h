@@ -21,6 +21,13 @@ struct profile_request {
     struct profile_ticket first; /* its lane is null if it has none */
     int64_t made_ns;             /* the end of the call that made it */
     struct profile_envelope envelope;
+    /* Only for the timeline: */
+    struct profile_shown {
+        int64_t order; /* of its start among the rank's posts; 0 unless it is active */
+        uint32_t comm;
+        int received_tag;
+        bool has_messages;
+    } shown;
     bool is_unknown; /* it may wait for something that it has no ticket for */
     bool is_special; /* if not, all that follows is zero */
 
@@ -36,9 +43,20 @@ struct profile_request {
     struct cause_lane own_lane; /* as a partitioned request */
 };
 
+#define PROFILE_EACH_TICKET(ticket, request)                                                       \
+    for (struct profile_ticket *ticket = (request)->first.lane != NULL ? &(request)->first : NULL; \
+         ticket != NULL; ticket = profile_next_ticket(request, ticket))
+
+static inline struct profile_ticket *profile_next_ticket(const struct profile_request *request,
+                                                         const struct profile_ticket *ticket)
+{
+    const size_t index = ticket == &request->first ? 0 : (size_t)(ticket - request->more.items) + 1;
+    return index < request->more.count ? &request->more.items[index] : NULL;
+}
+
 extern OPAL_HIDDEN struct opal_map profile_requests;
 
-/* While there are any, completions have to be looked at. */
+/* While there are any, completions have to be looked at. A timeline counts as one. */
 extern OPAL_HIDDEN _Atomic int profile_unmatched_requests;
 
 OPAL_INLINE uint64_t profile_request_handle(struct argument_array requests, int index)

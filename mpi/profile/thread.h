@@ -17,7 +17,7 @@ struct profile_thread {
     struct profile_path *_Atomic inside; /* the call in progress */
     struct profile_path *_Atomic last;   /* the one before; may be null */
     _Atomic int64_t inside_since_ns;
-    _Atomic int64_t progress_ns; /* when its last call ended that was no poll in vain */
+    _Atomic int64_t progress_ns; /* when its last call ended, but for polls that found nothing */
     const struct sampler_ring *ring;
     struct profile_paths paths;
     struct profile_peers peers;
@@ -31,7 +31,7 @@ struct profile_thread {
     /* Of the call in progress. The first two are filled in only if a snapshot may want them. */
     bool has_unknown_needs;
     cause_need_list needs;
-    CAUSE_LIST_OF(uint64_t) requests; /* as they were before it */
+    CAUSE_LIST_OF(uint64_t) requests; /* their handles before the call */
     struct cause_list statuses;       /* in place of ignored ones */
 };
 

@@ -6,54 +6,95 @@
 #include "mpi/profile/process.h"
 #include "mpi/profile/thread.h"
 
-struct span {
-    const char *_Atomic name; /* set last */
-    int64_t start_ns;
-    int64_t end_ns;
-    int thread;
-    bool is_region;
+enum {
+    MESSAGES_FOR_AN_EVENT = 2
+};
+
+struct event_slot {
+    const char *_Atomic name; /* set last, once the span can be read */
+    struct trace_span span;
 };
 
 bool profile_timeline_is_on;
 
-static struct span *events;
+static struct event_slot *events;
+static struct trace_message *messages;
 static char label[sizeof profile.host + 32];
 static _Atomic int64_t taken;
+static _Atomic int64_t messages_taken;
 static _Atomic int64_t dropped;
 static _Atomic int64_t first_dropped_ns;
+static OPAL_THREAD_LOCAL struct trace_span *last_call; /* null if it is not in the timeline */
+
+static int64_t room_for_messages(void)
+{
+    return MESSAGES_FOR_AN_EVENT * profile.settings.timeline_events;
+}
 
 /* Regions are recorded as they end, so the outermost come last. A tenth of the room is theirs. */
-static void add(const char *name, int64_t start_ns, int64_t end_ns, bool is_region)
+static int64_t room_for(bool is_region)
+{
+    const int64_t room = profile.settings.timeline_events;
+    if (is_region) {
+        return room;
+    }
+    return OPAL_LOAD(messages_taken) < room_for_messages() ? room - room / 10 : 0;
+}
+
+/* Returns null if there is no room. */
+static struct trace_span *add(const char *name, int32_t site, int64_t start_ns, int64_t end_ns)
 {
     static _Atomic int threads;
     static OPAL_THREAD_LOCAL int thread;
     const int64_t room = profile.settings.timeline_events;
-    const int64_t index = OPAL_LOAD(taken) < (is_region ? room : room - room / 10)
-                              ? atomic_fetch_add(&taken, 1)
-                              : room;
+    const int64_t index =
+        OPAL_LOAD(taken) < room_for(site < 0) ? atomic_fetch_add(&taken, 1) : room;
     if (index >= room) {
         if (atomic_fetch_add(&dropped, 1) == 0) {
             atomic_store(&first_dropped_ns, start_ns);
         }
-        return;
+        return NULL;
     }
     thread = thread != 0 || lead_is_this_thread ? thread : atomic_fetch_add(&threads, 1) + 1;
-    events[index].start_ns = start_ns;
-    events[index].end_ns = end_ns;
-    events[index].thread = thread;
-    events[index].is_region = is_region;
+    events[index].span = (struct trace_span){.start_ns = start_ns,
+                                             .end_ns = end_ns,
+                                             .bytes = -1,
+                                             .index = (int32_t)index,
+                                             .site = site,
+                                             .root = -1,
+                                             .thread = thread};
     atomic_store_explicit(&events[index].name, name, memory_order_release);
+    return &events[index].span;
 }
 
-void profile_timeline_add(const char *name, int64_t start_ns, int64_t end_ns)
+void profile_timeline_add(const struct profile_site *site, int64_t start_ns, int64_t end_ns)
 {
-    add(name, start_ns, end_ns, false);
+    last_call = site != NULL ? add(site->name, (int32_t)site->own.id, start_ns, end_ns) : NULL;
+}
+
+void profile_timeline_describe(int64_t bytes, int root)
+{
+    if (last_call != NULL && bytes >= 0) {
+        last_call->bytes = OPAL_MAX(last_call->bytes, 0) + bytes;
+    }
+    if (last_call != NULL) {
+        last_call->root = root;
+    }
+}
+
+void profile_timeline_add_message(struct trace_message message)
+{
+    const int64_t index = last_call != NULL ? atomic_fetch_add(&messages_taken, 1) : INT64_MAX;
+    if (index < room_for_messages()) {
+        message.span = last_call->index;
+        messages[index] = message;
+    }
 }
 
 void profile_timeline_add_region(const char *name, int64_t start_ns, int64_t end_ns)
 {
     if (OPAL_LOAD(profile.phase) == PROFILE_RECORDING) {
-        add(name, start_ns, end_ns, true);
+        add(name, -1, start_ns, end_ns);
     }
 }
 
@@ -61,7 +102,10 @@ void profile_timeline_begin(void)
 {
     if (profile.settings.timeline[0] != '\0') {
         events = calloc((size_t)profile.settings.timeline_events, sizeof *events);
-        profile.settings.timeline_events = events != NULL ? profile.settings.timeline_events : 0;
+        messages = calloc((size_t)room_for_messages(), sizeof *messages);
+        if (events == NULL || messages == NULL) {
+            profile.settings.timeline_events = 0;
+        }
         snprintf(label, sizeof label, "rank %d on %s", profile.place.rank, profile.host.text);
         profile_timeline_is_on = true;
     }
@@ -84,24 +128,17 @@ static int64_t global_ns(struct timeline_writing *writing, int64_t stamp_ns)
     return stamp_ns < profile.began_ns ? 0 : OPAL_MAX(time.likely_ns, 0);
 }
 
-static void begin_event(struct opal_writer *out, const char *phase, const char *name, int thread)
+static void put_span(struct timeline_writing *writing, const char *name, struct trace_span span)
 {
-    opal_put_open(out, NULL, "{");
-    opal_put_text(out, "ph", phase);
-    opal_put_text(out, "name", name);
-    opal_put_count(out, "pid", profile.place.rank);
-    opal_put_count(out, "tid", thread);
-}
-
-static void put_span(struct timeline_writing *writing, const char *name, const struct span *span)
-{
-    const int64_t start_ns = global_ns(writing, span->start_ns);
-    const int64_t end_ns = global_ns(writing, span->end_ns);
-    begin_event(writing->out, "X", name, span->thread);
-    opal_put_text(writing->out, "cat", span->is_region ? "region" : "mpi");
-    opal_put_decimal(writing->out, "ts", start_ns, 3);
-    opal_put_decimal(writing->out, "dur", OPAL_MAX(end_ns - start_ns, 0), 3);
-    opal_put(writing->out, "}");
+    const int64_t end_ns = global_ns(writing, span.end_ns);
+    span.start_ns = global_ns(writing, span.start_ns);
+    span.end_ns = OPAL_MAX(end_ns, span.start_ns);
+    if (writing->is_for_reporter) {
+        trace_put_record(writing->out, TRACE_SPAN, &span, sizeof span, name);
+    } else {
+        trace_begin_span(writing->out, name, profile.place.rank, &span);
+        opal_put(writing->out, "}}");
+    }
 }
 
 void profile_timeline_put_events(struct timeline_writing *writing)
@@ -110,43 +147,45 @@ void profile_timeline_put_events(struct timeline_writing *writing)
     for (; writing->written < count; writing->written++) {
         const char *name = atomic_load(&events[writing->written].name);
         if (name != NULL) {
-            put_span(writing, name, &events[writing->written]);
+            put_span(writing, name, events[writing->written].span);
         }
+    }
+}
+
+void profile_timeline_put_messages(struct opal_writer *out)
+{
+    for (int64_t i = 0; i < OPAL_MIN(atomic_load(&messages_taken), room_for_messages()); i++) {
+        trace_put_record(out, TRACE_MESSAGE, &messages[i], sizeof messages[i], NULL);
     }
 }
 
 void profile_timeline_put_unfinished(struct timeline_writing *writing)
 {
-    const int64_t now_ns = (int64_t)wtime_ns();
+    struct trace_span span = {.end_ns = (int64_t)wtime_ns(), .bytes = -1, .index = -1, .root = -1};
     const struct profile_thread *thread = profile_lead.thread;
     const struct profile_path *call = thread != NULL ? OPAL_LOAD(thread->inside) : NULL;
     if (call != NULL) {
-        put_span(writing, call->site->name,
-                 &(struct span){.start_ns = OPAL_LOAD(thread->inside_since_ns), .end_ns = now_ns});
+        span.start_ns = OPAL_LOAD(thread->inside_since_ns);
+        span.site = (int32_t)call->site->own.id;
+        put_span(writing, call->site->name, span);
     }
+    span.site = -1;
     for (const struct opal_region *region =
              profile_lead.regions != NULL ? profile_lead.regions->current : NULL;
          region != NULL && lead_start_of(region) >= 0; region = region->parent) {
-        put_span(
-            writing, region->name,
-            &(struct span){.start_ns = lead_start_of(region), .end_ns = now_ns, .is_region = true});
+        span.start_ns = lead_start_of(region);
+        put_span(writing, region->name, span);
     }
 }
 
 void profile_timeline_put_label(struct timeline_writing *writing)
 {
-    struct opal_writer *out = writing->out;
-    if (atomic_load(&dropped) > 0) {
-        begin_event(out, "i", "the timeline is full: events are left out from here on", 0);
-        opal_put_decimal(out, "ts", global_ns(writing, atomic_load(&first_dropped_ns)), 3);
-        opal_put(out, "}");
+    struct trace_label own = {.left_out = atomic_load(&dropped)};
+    own.full_at_ns = own.left_out > 0 ? global_ns(writing, atomic_load(&first_dropped_ns)) : 0;
+    own.clock_error_ns = writing->clock != NULL ? writing->error_ns : -1;
+    if (writing->is_for_reporter) {
+        trace_put_record(writing->out, TRACE_LABEL, &own, sizeof own, label);
+    } else {
+        trace_put_label(writing->out, label, profile.place.rank, &own);
     }
-    begin_event(out, "M", "process_name", 0);
-    opal_put_open(out, "args", "{");
-    opal_put_text(out, "name", label);
-    opal_put_count(out, "left_out", atomic_load(&dropped));
-    if (writing->clock != NULL) {
-        opal_put_seconds(out, "clock_error_s", writing->error_ns);
-    }
-    opal_put(out, "}}");
 }

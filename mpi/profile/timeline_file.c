@@ -3,14 +3,12 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include "mpi/job/gather.h"
 #include "mpi/job/say.h"
+#include "mpi/profile/message_ends.h"
 #include "mpi/profile/process.h"
+#include "mpi/profile/reporter.h"
 #include "mpi/profile/snapshots.h"
 #include "mpi/profile/timeline.h"
-#include "opal/text/output.h"
-
-#define OPENING "{\"traceEvents\":[\n"
 
 static struct {
     char path[sizeof profile.part_path];
@@ -21,8 +19,6 @@ static struct {
     wtime_sync clock;
 } own;
 
-static struct opal_output output; /* its stream is null if it could not be opened */
-
 void timeline_file_prepare(void)
 {
     profile_own_path(own.path, sizeof own.path, profile.settings.timeline, "");
@@ -31,19 +27,6 @@ void timeline_file_prepare(void)
 const char *timeline_file_of_rank(void)
 {
     return own.events_end > 0 ? own.path : NULL;
-}
-
-static void put_closing(struct opal_writer *out, int64_t left_out, bool is_complete)
-{
-    opal_put(out, "\n]");
-    opal_put_text(out, "displayTimeUnit", "ns");
-    opal_put_count(out, "format", 1);
-    opal_put_text(out, "kind", "timeline");
-    opal_put_flag(out, "global_clock", profile_is_joined());
-    opal_put_flag(out, "complete", is_complete);
-    opal_put_count(out, "left_out", left_out);
-    opal_put(out, "}\n");
-    opal_writer_flush(out);
 }
 
 /* Only the new events are written, so the cost does not grow with the number of saves. */
@@ -63,7 +46,7 @@ void timeline_file_catch_up(void)
     writing.out = &own.out;
     writing.clock = profile_is_joined() ? &own.clock : NULL;
     own.out.failed = lseek(own.out.file, own.events_end, SEEK_SET) < 0;
-    opal_put(&own.out, own.events_end == 0 ? OPENING : "");
+    opal_put(&own.out, own.events_end == 0 ? TRACE_OPENING : "");
     own.out.last = own.events_end == 0 ? '[' : own.last;
     profile_timeline_put_events(&writing);
     if (opal_writer_flush(&own.out)) {
@@ -73,67 +56,41 @@ void timeline_file_catch_up(void)
     }
     profile_timeline_put_unfinished(&writing);
     profile_timeline_put_label(&writing);
-    put_closing(&own.out, profile_timeline_left_out(), false);
+    trace_put_closing(&own.out, profile_timeline_left_out(), profile_is_joined(), false);
     own.out.failed |= ftruncate(own.out.file, lseek(own.out.file, 0, SEEK_CUR)) != 0;
     close(own.out.file);
 }
 
+/* The reporter takes the names of the sites from the rank's figures. */
 static void put_rank(struct opal_writer *out)
 {
-    struct timeline_writing writing = {.out = out,
-                                       .clock = profile_is_joined() ? &profile.world : NULL};
-    /* Every rank but the first follows another's events. */
-    out->last = profile_is_joined() && profile.place.rank > 0 ? '}' : '[';
+    struct timeline_writing writing = {
+        .out = out, .clock = profile_is_joined() ? &profile.world : NULL, .is_for_reporter = true};
+    reporter_put_figures(out);
     profile_timeline_put_events(&writing);
     profile_timeline_put_unfinished(&writing);
+    profile_timeline_put_messages(out);
+    message_ends_put_totals(out);
     profile_timeline_put_label(&writing);
-}
-
-static void append(const char *bytes, size_t size)
-{
-    if (output.stream != NULL) {
-        fwrite(bytes, 1, size, output.stream);
-    }
-}
-
-static void write_file(const char *path, int64_t left_out)
-{
-    static struct opal_writer closing = {.sink = append};
-    int error = opal_output_open(&output, path);
-    output.stream = error == 0 ? output.stream : NULL;
-    append(OPENING, strlen(OPENING));
-    job_gather_text(&profile.place, put_rank, append);
-    put_closing(&closing, left_out, true);
-    error = error == 0 ? opal_output_commit(&output) : error;
-    if (error != 0) {
-        job_say("cannot write %s: %s", path, strerror(error));
-    } else if (left_out > 0) {
-        job_say("the timeline in %s leaves out %lld events; --timeline-events makes room", path,
-                (long long)left_out);
-    } else if (!profile.settings.is_quiet) {
-        job_say("the timeline is in %s", path);
-    }
 }
 
 void timeline_file_finish(void)
 {
-    int64_t left_out = profile_timeline_left_out();
-    struct job_shield shield;
+    const char *failure = NULL;
     if (!profile_timeline_is_on) {
         return;
     }
-    if (profile_is_joined()) {
-        sync_allreduce(&left_out, 1, MPI_INT64_T, MPI_SUM, profile.place.comm, true);
+    const char *path = profile_is_joined() ? profile.settings.timeline : own.path;
+    if (!reporter_run("timeline", path, put_rank, &failure)) {
+        struct job_shield shield;
+        job_raise_shield(&shield);
+        timeline_file_catch_up();
+        job_lower_shield(&shield);
+        if (failure != NULL) {
+            job_say("%s, so each rank leaves its own timeline, such as %s", failure, own.path);
+        }
+        return;
     }
-    job_raise_shield(&shield);
-    if (!profile_is_joined()) {
-        write_file(own.path, left_out);
-    } else if (profile.place.rank == 0) {
-        write_file(profile.settings.timeline, left_out);
-    } else {
-        job_gather_text(&profile.place, put_rank, NULL);
-    }
-    job_lower_shield(&shield);
     if (profile_is_joined() && own.events_end > 0) {
         unlink(own.path);
     }

@@ -54,7 +54,7 @@ void profile_wait_for_all(const void *caller)
         profile_add_time(thread, site, end_ns - start_ns);
     }
     if (is_counted && profile_timeline_is_on) {
-        profile_timeline_add(name, start_ns, end_ns);
+        profile_timeline_add(site, start_ns, end_ns);
     }
     profile_need(thread, end_team->lane->key, profile_lane_post(end_team->lane, start_ns, thread));
     profile_snapshots_call(thread, site, is_counted, start_ns, end_ns, PROFILE_OTHER_ENDING);

@@ -21,13 +21,25 @@ bool opal_writer_flush(struct opal_writer *writer)
     return !writer->failed;
 }
 
+static inline void put_byte(struct opal_writer *writer, char byte)
+{
+    if (writer->used == sizeof writer->buffer) {
+        opal_writer_flush(writer);
+    }
+    writer->last = writer->buffer[writer->used++] = byte;
+}
+
 void opal_put(struct opal_writer *writer, const char *text)
 {
     for (; *text != '\0'; text++) {
-        if (writer->used == sizeof writer->buffer) {
-            opal_writer_flush(writer);
-        }
-        writer->last = writer->buffer[writer->used++] = *text;
+        put_byte(writer, *text);
+    }
+}
+
+void opal_put_bytes(struct opal_writer *writer, const void *bytes, size_t size)
+{
+    for (size_t i = 0; i < size; i++) {
+        put_byte(writer, ((const char *)bytes)[i]);
     }
 }
 

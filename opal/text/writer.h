@@ -21,6 +21,7 @@ struct opal_writer {
 
 /* As it is: brackets, or JSON that was made beforehand. */
 void opal_put(struct opal_writer *writer, const char *text);
+void opal_put_bytes(struct opal_writer *writer, const void *bytes, size_t size);
 
 /* Each puts any comma that is due, then the key unless that is null, then a value or its start. */
 void opal_put_open(struct opal_writer *writer, const char *key, const char *bracket);

@@ -141,19 +141,20 @@ peak_of() {
 
 bench_report() {
     echo "Made-up jobs"
-    for ranks in 1024 16384; do
+    for ranks in 1024 4096 16384; do
         rm -rf large && mkdir large
         (cd large && awk -v ranks=$ranks -f "$top_srcdir/test/support/large_profile.awk")
         reading=$(seconds_of jq empty large/*.json)
         ratio "$ranks ranks' files to a page" "$(seconds_of "$wtime" report -o large.html large/*.json)" \
             "jq reading them" "$reading" s
         cat large/*.json | tr '\n' '\0' >stream
-        finish="exec $wtime finish whole.json quiet <stream"
+        finish="exec $wtime finish profile whole.json quiet <stream"
         ratio "the same at MPI_Finalize" "$(seconds_of sh -c "$finish")" "jq reading them" "$reading" s
         ratio "that one file to a page" "$(seconds_of "$wtime" report -o large.html whole.json)" \
             "jq reading it" "$(seconds_of jq empty whole.json)" s
         echo "  peak memory of the three: $(peak_of "$wtime" report -o large.html large/*.json)," \
             "$(peak_of sh -c "$finish") and $(peak_of "$wtime" report -o large.html whole.json) MB"
+        ! command -v chromium >/dev/null || python3 -B "$here/page.py" large.html
     done
 }
 

@@ -1,8 +1,9 @@
 /* wtime finish, which the profiler starts at MPI_Finalize. Merging and reporting are done in this
  * process, so that running out of memory or disk cannot hurt the program.
  *
- * Standard input is a socket. Each rank's figures come through it as JSON with a null after it, and
- * one byte goes back to say that they have been dealt with. */
+ * Standard input is a socket. Each rank's figures come through it as JSON with a NUL byte after it,
+ * and one byte goes back to say that they have been dealt with. A second process makes the
+ * timeline. */
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -19,6 +20,7 @@
 #include "tools/report/summary.h"
 #include "tools/result/parse.h"
 #include "tools/result/write.h"
+#include "tools/timeline/timeline.h"
 
 static void add_part(struct result *result, struct merge *merge, const char *text, size_t size)
 {
@@ -123,9 +125,54 @@ static void save(const struct result *result, const char *path, bool is_quiet)
     }
 }
 
+static bool finish_profile(const char *path, bool is_quiet)
+{
+    struct result result;
+    result_clear(&result, RESULT_PROFILE);
+    gather(&result);
+    const bool has_figures = result.profile.ranks.count > 0;
+    /* Ranks that have not joined have no name for their job, and would each show a summary. */
+    if (has_figures && !is_quiet && result.profile.job != NULL) {
+        show_summary(&result);
+    }
+    if (has_figures) {
+        save(&result, path, is_quiet);
+    }
+    result_free(&result);
+    return has_figures;
+}
+
+static void save_timeline(const struct timeline *timeline, const char *path, bool is_quiet)
+{
+    struct opal_output output;
+    int error = opal_output_open(&output, path);
+    const int64_t left_out = error == 0 ? timeline_write(timeline, output.stream) : 0;
+    error = error == 0 ? opal_output_commit(&output) : error;
+    if (error != 0) {
+        command_note("cannot write %s: %s", path, strerror(error));
+    } else if (left_out > 0) {
+        command_note("the timeline in %s leaves out %lld events; --timeline-events makes room",
+                     path, (long long)left_out);
+    } else if (!is_quiet) {
+        command_note("the timeline is in %s", path);
+    }
+}
+
+static bool finish_timeline(const char *path, bool is_quiet)
+{
+    struct timeline timeline = {0};
+    const bool is_read = timeline_read(&timeline, stdin);
+    if (is_read) {
+        timeline_join(&timeline);
+        save_timeline(&timeline, path, is_quiet);
+    }
+    timeline_free(&timeline);
+    return is_read;
+}
+
 static int run(int argc, char **argv)
 {
-    if (argc != 3) {
+    if (argc != 4) {
         return command_fail("it is for the profiler's own use");
     }
     command_current = &subcommand_profile;
@@ -134,26 +181,15 @@ static int run(int argc, char **argv)
     sigprocmask(SIG_SETMASK, &none, NULL);
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
-    struct result result;
-    result_clear(&result, RESULT_PROFILE);
-    gather(&result);
-    const bool is_quiet = strcmp(argv[2], "quiet") == 0;
-    const bool has_figures = result.profile.ranks.count > 0;
-    /* Ranks that have not joined have no name for their job, and would each show a summary. */
-    if (has_figures && !is_quiet && result.profile.job != NULL) {
-        show_summary(&result);
-    }
-    if (has_figures) {
-        save(&result, argv[1], is_quiet);
-    }
-    const bool has_answered = has_figures && write(STDIN_FILENO, "", 1) == 1;
-    result_free(&result);
-    return has_answered ? COMMAND_OK : COMMAND_FAILED;
+    const bool is_quiet = strcmp(argv[3], "quiet") == 0;
+    const bool is_done = strcmp(argv[1], "timeline") == 0 ? finish_timeline(argv[2], is_quiet)
+                                                          : finish_profile(argv[2], is_quiet);
+    return is_done && write(STDIN_FILENO, "", 1) == 1 ? COMMAND_OK : COMMAND_FAILED;
 }
 
 const struct command subcommand_finish = {
     "finish",
     NULL,
-    "Usage: wtime finish FILE quiet|summary\n",
+    "Usage: wtime finish profile|timeline FILE quiet|summary\n",
     run,
 };

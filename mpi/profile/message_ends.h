@@ -1,0 +1,25 @@
+/* Tells the timeline which messages each call sends and receives, so that the reporter can join
+ * their ends with arrows. It is called only while there is a timeline, but also when that is full
+ * or paused, so that the messages' numbers stay true. Where threads may be in MPI at once, the
+ * caller holds the lock in matching.h. */
+#ifndef MPI_PROFILE_MESSAGE_ENDS_H
+#define MPI_PROFILE_MESSAGE_ENDS_H
+
+#include "mpi/profile/requests.h"
+#include "opal/text/writer.h"
+
+/* In these three, the lane may be null, and then nothing is noted. */
+void message_ends_send(const struct cause_lane *lane, const struct profile_team *team, int tag,
+                       int64_t bytes);
+void message_ends_receive(const struct cause_lane *lane, const struct profile_team *team, int tag);
+void message_ends_mention(const struct cause_lane *lane);
+
+/* A request for messages has been made. Unless it is persistent, it has also been started. */
+void message_ends_make(struct profile_request *request, int64_t bytes);
+void message_ends_start(struct profile_request *request, int64_t bytes);
+void message_ends_complete(struct profile_request *request);
+
+/* Each lane's count, as records for the reporter. */
+void message_ends_put_totals(struct opal_writer *out);
+
+#endif
