@@ -21,13 +21,14 @@ for folder in "$libs"/wtime-mpi/*/; do
             grep -E "^2 MPI_Recv [0-9.]+ 0-1, 3-31 MPI_Allreduce $"'
     check "  the time that it has hung is waiting, at its site" \
         shows "^MPI_Recv +0 +([0-9.]+ s) +\1 .* $(line_of hanging.c 'wrong tag') "
+    # While it runs, since a call counts as held up only once it has lasted far longer than earlier ones.
+    check "  a rank that has left nothing is named, and nothing is said to be stuck" files_come_to_say \
+        "^the job is still running.*: rank 2 has left no figures; rank [0-9]+ waits in MPI_Allreduce" \
+        wrong_tag.rank[013-9].json wrong_tag.rank??.json
     kill_outright
     wait
     check "  and so it stays when it has been killed" comes_to_say wrong_tag "$wrong_tag"
 done
 run "$wtime" report wrong_tag.json --section ends --format csv
 check "each rank's peer, tag and communicator" eval 'test "$(wc -l <out)" -eq 33 && sed -n 4p out | grep -q "^2,.*,1,8,MPI_COMM_WORLD"'
-rm wrong_tag.rank2.json
-check "a rank that has left nothing is named, and nothing is said to be stuck" \
-    comes_to_say wrong_tag "^the job is still running.*: rank 2 has left no figures; rank [0-9]+ waits in MPI_Allreduce"
 finish

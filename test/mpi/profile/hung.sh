@@ -2,8 +2,15 @@
 
 # comes_to_say NAME PATTERN: the first line of the report on NAME.json does, sooner or later.
 comes_to_say() {
+    files_come_to_say "$2" "$1.json"
+}
+
+# files_come_to_say PATTERN FILE...
+files_come_to_say() {
+    pattern=$1
+    shift
     for _ in $(seq 400); do
-        run "$wtime" report "$1.json" && head -n 1 out | grep -q -E -e "$2" && return
+        run "$wtime" report "$@" && head -n 1 out | grep -q -E -e "$pattern" && return
         sleep 0.25
     done
     return 1
