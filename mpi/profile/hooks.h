@@ -135,9 +135,6 @@ OPAL_INLINE void tool_succeed(struct tool_call *call)
         comm_was_freed(event->comm, event->start_ns, profile.is_shared);
     }
     profile_take_partners(call);
-    if (OPAL_UNLIKELY(profile_timeline_is_on)) {
-        profile_timeline_describe(event->bytes, event->root);
-    }
     if (event->bytes >= 0 && call->site != NULL) {
         profile_site_add_bytes(call->site, event->bytes);
         if (event->send.exists && call->site->aim.receiver >= 0) {

@@ -133,6 +133,7 @@ void profile_match_rest(struct profile_matching matching, struct event copy,
 OPAL_INLINE void profile_show_messages(struct profile_matching matching, const struct event *event)
 {
     const struct profile_aim *aim = profile_aim_of(event);
+    profile_timeline_describe(event->bytes, event->root);
     if (event->form != EVENT_BLOCKING) {
         matching.request->shown = (struct profile_shown){0};
         if (event->partners == EVENT_PEERS || event->partners == EVENT_PARTITIONED) {
@@ -142,8 +143,8 @@ OPAL_INLINE void profile_show_messages(struct profile_matching matching, const s
         message_ends_mention(profile_lane_received_on(event));
     } else if (event->partners == EVENT_PEERS) {
         if (event->send.exists) {
-            message_ends_send(aim->lanes[CAUSE_SEND], aim->envelope.team, event->send.tag,
-                              event->bytes);
+            message_ends_send(aim->lanes[CAUSE_SEND], aim->envelope.team,
+                              aim->envelope.tags[CAUSE_SEND], event->bytes);
         }
         if (event->receive.exists) {
             message_ends_receive(
@@ -195,6 +196,9 @@ OPAL_INLINE void profile_match(struct profile_thread *thread, struct event *even
     if ((event->partners == EVENT_NOBODY && event->form == EVENT_BLOCKING) ||
         (event->partners == EVENT_COMPLETES &&
          OPAL_LIKELY(!wants_needs && OPAL_LOAD(profile_unmatched_requests) == 0))) {
+        if (event->bytes >= 0 && OPAL_UNLIKELY(profile_timeline_is_on)) {
+            profile_timeline_describe(event->bytes, -1);
+        }
         return;
     }
     profile_complete_aim(event);

@@ -9,13 +9,14 @@
 #include "opal/text/writer.h"
 
 /* In these three, the lane may be null, and then nothing is noted. */
-void message_ends_send(const struct cause_lane *lane, const struct profile_team *team, int tag,
-                       int64_t bytes);
-void message_ends_receive(const struct cause_lane *lane, const struct profile_team *team, int tag);
-void message_ends_mention(const struct cause_lane *lane);
+OPAL_COLD void message_ends_send(const struct cause_lane *lane, const struct profile_team *team,
+                                 int tag, int64_t bytes);
+OPAL_COLD void message_ends_receive(const struct cause_lane *lane, const struct profile_team *team,
+                                    int tag);
+OPAL_COLD void message_ends_mention(const struct cause_lane *lane);
 
 /* A request for messages has been made. Unless it is persistent, it has also been started. */
-void message_ends_make(struct profile_request *request, int64_t bytes);
+OPAL_COLD void message_ends_make(struct profile_request *request, int64_t bytes);
 void message_ends_start(struct profile_request *request, int64_t bytes);
 void message_ends_complete(struct profile_request *request);
 

@@ -14,7 +14,7 @@ void profile_timeline_begin(void);
 void profile_timeline_add(const struct profile_site *site, int64_t start_ns, int64_t end_ns);
 
 /* These two are about the calling thread's last call. A negative number means that it has none. */
-void profile_timeline_describe(int64_t bytes, int root);
+OPAL_COLD void profile_timeline_describe(int64_t bytes, int root);
 void profile_timeline_add_message(struct trace_message message);
 
 void profile_timeline_add_region(const char *name, int64_t start_ns, int64_t end_ns);
