@@ -37,4 +37,9 @@ check "a wrong format" refuses 2 "table or json, not 'csv'" "$wtime" info --form
 check "a missing value" refuses 2 "format needs a value" "$wtime" info --format
 check "a stray argument" refuses 2 "unexpected argument 'json'" "$wtime" info json
 check "a full disk" refuses 1 "No space" sh -c '"$0" info >/dev/full' "$wtime"
+if test "$has_mpi" = yes; then
+    run "$wtime" info
+    check "the MPIs that it names are the folders of parts" grep -q -x \
+        "Built for these MPIs: $(cd "$libs/wtime-mpi" && echo */ | sed 's|/ |, |g; s|/$||')" out
+fi
 finish

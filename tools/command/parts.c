@@ -73,7 +73,8 @@ static void find_parts(struct parts *parts)
     const int count = scandir(parts->folder, &entries, NULL, alphasort);
     for (int i = 0; i < count; i++) {
         char *program = file_of(parts, entries[i]->d_name, "wtime-job");
-        if (access(program, X_OK) == 0 && parts->count < MOST_PARTS) {
+        if (entries[i]->d_name[0] != '.' && access(program, X_OK) == 0 &&
+            parts->count < MOST_PARTS) {
             snprintf(parts->names[parts->count++], sizeof parts->names[0], "%s",
                      entries[i]->d_name);
         }
