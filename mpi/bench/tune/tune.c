@@ -176,6 +176,12 @@ static char *summary_of(const struct tuning *tuning, double threshold)
             best = fmin(best, row->ratio);
         }
     }
+    /* A note may tell of a gain that was given up, or of a rule that only pays for the others. */
+    if (changed == 0 && tuning->notes.count > 0) {
+        return memory_format(
+            "None of the %zu rows becomes clearly %g%% faster. The file is used with:",
+            tuning->results.count, 100 * threshold);
+    }
     if (changed == 0) {
         return memory_format("In none of the %zu rows is another algorithm clearly %g%% faster, so "
                              "this changes nothing:",
