@@ -33,8 +33,9 @@ static void write_verdict(FILE *stream, const struct comparison *comparison)
             SECONDS(fabs(b->run_s - a->run_s)), SHARE(fabs(b->run_s / a->run_s - 1)),
             b->run_s < a->run_s ? "less" : "more");
     if (!is_clear) {
-        fprintf(stream, ", but chance allows from %s to %s times A's time", TIMES(row->ratio_low),
-                TIMES(row->ratio_high));
+        fprintf(stream,
+                ", but chance allows from %s to %s times A's time; more launches would narrow that",
+                TIMES(row->ratio_low), TIMES(row->ratio_high));
     }
 }
 
