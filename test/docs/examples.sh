@@ -3,11 +3,13 @@
 # installation. The `console` blocks, which build wtime itself, are run by .ci/run.
 . "$srcdir/test/support/tap.sh"
 . "$top_srcdir/test/support/install.sh"
-need linux profile command pkg-config jq "$MPIFC" cmake
+need linux profile command pkg-config jq "$MPIFC" cmake c++
 install_in stage
 export $leaks_ignored
 cp "$top_srcdir"/docs/examples/* .
 chmod u+w ./*
+ln -s "$top_srcdir/docs" .
+export PYTHONDONTWRITEBYTECODE=1
 
 mkdir bin
 for pair in mpicc:$MPICC mpifort:$MPIFC mpirun:$MPIEXEC; do
@@ -29,6 +31,8 @@ run_blocks() {
         sed -i 's/wtime compare /&--launches 2 /' block.$number
         if grep -q -e --mca block.$number && ! is_open_mpi; then
             skip "$title" "it is for Open MPI"
+        elif grep -q pythondir block.$number && ! { test "$has_python" = yes && have python3; }; then
+            skip "$title" "it needs the Python package"
         else
             check "$title" run env MAKEFLAGS= timeout 120 sh -e block.$number
         fi
@@ -41,9 +45,22 @@ for page in "$top_srcdir/README" "$top_srcdir"/docs/*.md; do
     awk '/^```/ { if (inside) close(file); inside = $0 == "```sh"; if (inside) file = "block." ++blocks; next }
         inside { print >file }' "$page"
     run_blocks "${page##*/}"
-    awk '/^```/ { inside = $0 ~ /```(c|fortran|cmake)$/; next } inside && NF { sub(/^ +/, ""); print }' "$page" >>quoted
+    grep -o '](\([^)]*\))' "$page" | sed "s|^](|$page |; s|)\$||" >>links
+    awk '/^```/ { inside = $0 ~ /```(c|cpp|fortran|python|cmake)$/; next } inside && NF { sub(/^ +/, ""); print }' "$page" >>quoted
 done
 cat "$top_srcdir"/docs/examples/* | sed 's/^ *//' >lines
+
+# The anchor of a heading is its words in lower case, joined by hyphens.
+links_lead_somewhere() {
+    while read -r page link; do
+        case $link in '#'*) file=$page ;; *) file=${page%/*}/${link%#*} ;; esac
+        case $link in
+        *'#'*) sed -n 's/^##* //p' "$file" | tr 'A-Z ' 'a-z-' | tr -d -c 'a-z0-9_\n-' | grep -q -x "${link#*#}" ;;
+        *) test -e "$file" ;;
+        esac || { echo "$page: $link" && return 1; }
+    done <links
+}
+check "every link in the manual leads somewhere" eval 'test -s links && links_lead_somewhere'
 check "every line of code in the manual is from one of the examples" \
     eval 'test -s quoted && ! grep -v -x -F -f lines quoted'
 
