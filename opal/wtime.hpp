@@ -3,6 +3,9 @@
 #define WTIME_HPP
 
 #include <string>
+#if __cplusplus >= 201703L
+#include <string_view>
+#endif
 
 #include "wtime.h"
 
@@ -36,6 +39,12 @@ class region
     WTIME_NEEDS_A_NAME explicit region(const std::string &name) noexcept : region(name.c_str())
     {
     }
+
+#if __cplusplus >= 201703L
+    WTIME_NEEDS_A_NAME explicit region(std::string_view name) : region(std::string(name))
+    {
+    }
+#endif
 
     ~region()
     {

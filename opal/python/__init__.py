@@ -53,6 +53,10 @@ def _resume_in(timer, steps):
 
 
 def _decorate(function, timer=None):
+    if isinstance(function, (staticmethod, classmethod)):
+        return type(function)(_decorate(function.__func__, timer))
+    if isinstance(function, type):
+        raise TypeError("a region cannot decorate a class; decorate its methods")
     if not callable(function):
         raise TypeError("a region takes a name as a str, or a function, not " + type(function).__name__)
     if inspect.isasyncgenfunction(function):
@@ -66,9 +70,15 @@ def _decorate(function, timer=None):
         def timed(*arguments, **keywords):
             return (yield from _resume_in(timer, function(*arguments, **keywords)))
     else:
+        # Quicker than a with statement, which looks both methods up each time.
+        begin, end = timer.__enter__, timer.__exit__
+
         def timed(*arguments, **keywords):
-            with timer:
+            begin()
+            try:
                 return function(*arguments, **keywords)
+            finally:
+                end()
 
     return functools.wraps(function)(timed)
 

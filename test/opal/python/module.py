@@ -60,6 +60,22 @@ async def task(value):
     return value
 
 
+class Methods:
+    @wtime.region
+    def plain(self):
+        return self
+
+    @wtime.region
+    @staticmethod
+    def static(value):
+        return value
+
+    @wtime.region("of the class")
+    @classmethod
+    def of_class(cls):
+        return cls
+
+
 async def two_tasks():
     return await asyncio.gather(task(1), task(2))
 
@@ -81,6 +97,9 @@ def check_decorators():
     check(divide(6, b=3) == 2 and divide.__doc__ == "Its own text.", "a decorated function is itself")
     check(raises(ZeroDivisionError, divide, 1, 0), "an exception passes through")
     check(row("divide")[:2] == (0, 2) and row("inside")[:2] == (1, 2) and row("inside")[2] >= 0.01, "  and ends its regions")
+    methods = Methods()
+    check((methods.plain(), methods.static(3), methods.of_class()) == (methods, 3, Methods) and row("Methods.static")[1] == 1 and
+          raises(TypeError, wtime.region, Methods), "methods of each kind can be decorated, and a class cannot")
 
     items = produce()
     got = [next(items)]

@@ -22,7 +22,9 @@ check "  and that is the only mismatch" grep -q "did not match the innermost ope
 check "a name may be a temporary, and C's regions nest inside" has "a name that is too long to be stored in place,0,1" "from C,1,1"
 check "guards past the limit of depth unwind" has deep,9999,1 last,0,1
 
+printf '#include "opal/wtime.hpp"\nvoid f(std::string_view name) { wtime::region step(name); }\n' >view.cpp
+check "from C++17 on, a name may be a view" compile_cxx -std=c++17 -fsyntax-only view.cpp
 printf '#include "opal/wtime.hpp"\nvoid f() { wtime::region("step"); }\n' >unnamed.cpp
 check "a guard without a name, which would time nothing, draws a warning" eval '
-    ! compile_cxx -std=c++20 -fsyntax-only unnamed.cpp && grep -q nodiscard err'
+    ! compile_cxx -std=c++17 -fsyntax-only unnamed.cpp && grep -q nodiscard err'
 finish
