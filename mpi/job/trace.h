@@ -31,7 +31,7 @@ struct trace_span {
 enum trace_role {
     TRACE_MOVES,    /* the span starts this send, or completes this receive */
     TRACE_MENTIONS, /* it only has to do with that peer, as an MPI_Irecv has */
-    TRACE_TOTAL,    /* no span: `number` is how many messages the lane has had in all */
+    TRACE_TOTAL,    /* no span: `number` is how many such messages there were in all */
 };
 
 /* One end of a message. */
@@ -39,13 +39,19 @@ struct trace_message {
     uint64_t lane;   /* its key; see mpi/cause/lane.h */
     int64_t bytes;   /* only of a send */
     int64_t order;   /* greater for one that was posted later */
-    uint32_t number; /* counts the lane's sends as they start, or its receives as they complete */
+    uint32_t number; /* among those with its lane, communicator and tag, as sends start or receives
+                        complete */
     uint32_t comm;   /* the same on all of the communicator's ranks */
     int32_t tag;
     int32_t span;
     int32_t role; /* enum trace_role */
     int32_t unused;
 };
+
+static inline uint64_t trace_envelope_key(const struct trace_message *message)
+{
+    return (uint64_t)message->comm << 32 | (uint32_t)message->tag;
+}
 
 struct trace_label {
     int64_t left_out;

@@ -135,10 +135,9 @@ OPAL_INLINE void profile_show_messages(struct profile_matching matching, const s
     const struct profile_aim *aim = profile_aim_of(event);
     profile_timeline_describe(event->bytes, event->root);
     if (event->form != EVENT_BLOCKING) {
-        matching.request->shown = (struct profile_shown){0};
-        if (event->partners == EVENT_PEERS || event->partners == EVENT_PARTITIONED) {
-            message_ends_make(matching.request, event->bytes);
-        }
+        message_ends_make(matching.request,
+                          event->partners == EVENT_PEERS || event->partners == EVENT_PARTITIONED,
+                          event->bytes);
     } else if (event->partners == EVENT_PROBED_PEER && event->receive.exists) {
         message_ends_mention(profile_lane_received_on(event));
     } else if (event->partners == EVENT_PEERS) {

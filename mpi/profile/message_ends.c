@@ -2,19 +2,41 @@
 
 #include "mpi/profile/timeline.h"
 
-/* A lane's own number will not do, since it counts receives as they are posted. Which message a
- * receive gets is known only when it completes, and it may be cancelled. */
-static struct opal_map counts; /* of uint32_t, by the lane's key */
+/* The messages of one peer, direction, communicator and tag. A lane's own number will not do: it is
+ * for several tags, and counts receives as they are posted, though one may yet be cancelled. */
+struct envelope {
+    struct trace_message total;
+    int64_t last_orders[2]; /* of those that were left out of the timeline, and of those in it */
+    bool is_tangled;
+};
+
+static struct opal_map envelopes;
 static int64_t posts;
+
+/* Null once a program has used more envelopes than the timeline has room for messages. */
+static struct envelope *envelope_of(const struct trace_message *message)
+{
+    const uint64_t key = trace_envelope_key(message);
+    struct envelope *envelope = opal_map_find(&envelopes, message->lane, key);
+    if (envelope == NULL && (int64_t)envelopes.count < profile_timeline_room_for_messages()) {
+        envelope = opal_map_add(&envelopes, message->lane, key, sizeof *envelope, NULL);
+    }
+    return envelope;
+}
 
 static void move(struct trace_message message)
 {
-    uint32_t *count = opal_map_find(&counts, 0, message.lane);
-    count = count != NULL ? count : opal_map_add(&counts, 0, message.lane, sizeof *count, NULL);
-    if (count != NULL) {
-        message.number = ++*count;
-        message.role = TRACE_MOVES;
-        profile_timeline_add_message(message);
+    struct envelope *envelope = envelope_of(&message);
+    message.number = envelope != NULL ? envelope->total.number + 1 : 0;
+    message.role = TRACE_MOVES;
+    const bool is_kept = profile_timeline_add_message(message);
+    if (envelope != NULL) {
+        envelope->total = message;
+        envelope->total.role = TRACE_TOTAL;
+        /* Receives may complete out of order. The reporter can sort them only if it has them all.
+         */
+        envelope->is_tangled |= message.order < envelope->last_orders[!is_kept];
+        envelope->last_orders[is_kept] = OPAL_MAX(envelope->last_orders[is_kept], message.order);
     }
 }
 
@@ -44,12 +66,14 @@ void message_ends_mention(const struct cause_lane *lane)
     }
 }
 
-void message_ends_make(struct profile_request *request, int64_t bytes)
+void message_ends_make(struct profile_request *request, bool is_for_peers, int64_t bytes)
 {
-    const struct profile_team *team = request->envelope.team;
-    request->shown = (struct profile_shown){.has_messages = team != NULL,
-                                            .comm = team != NULL ? team->salt : 0,
-                                            .received_tag = request->envelope.tags[CAUSE_RECEIVE]};
+    const struct profile_team *team = is_for_peers ? request->envelope.team : NULL;
+    request->shown =
+        (struct profile_shown){.has_messages = team != NULL,
+                               .is_shared = request->shown.is_shared || request->shown.order != 0,
+                               .comm = team != NULL ? team->salt : 0,
+                               .received_tag = request->envelope.tags[CAUSE_RECEIVE]};
     if (!request->is_persistent) {
         message_ends_start(request, bytes);
     }
@@ -82,26 +106,24 @@ void message_ends_complete(struct profile_request *request)
         if (order == 0 || ticket->number == 0) {
             continue;
         }
-        if (cause_direction_of(ticket->key) == CAUSE_SEND) {
-            mention(ticket->key);
-        } else {
+        if (cause_direction_of(ticket->key) == CAUSE_RECEIVE) {
             move((struct trace_message){.lane = ticket->key,
                                         .bytes = -1,
                                         .order = order,
                                         .comm = request->shown.comm,
                                         .tag = request->shown.received_tag});
+        } else if (!request->shown.is_shared) {
+            mention(ticket->key);
         }
     }
 }
 
 void message_ends_put_totals(struct opal_writer *out)
 {
-    for (size_t i = 0; i < counts.capacity; i++) {
-        const uint32_t *count = counts.slots[i].value;
-        if (count != NULL) {
-            const struct trace_message total = {
-                .lane = counts.slots[i].second, .number = *count, .role = TRACE_TOTAL};
-            trace_put_record(out, TRACE_MESSAGE, &total, sizeof total, NULL);
+    for (size_t i = 0; i < envelopes.capacity; i++) {
+        const struct envelope *envelope = envelopes.slots[i].value;
+        if (envelope != NULL && !envelope->is_tangled) {
+            trace_put_record(out, TRACE_MESSAGE, &envelope->total, sizeof envelope->total, NULL);
         }
     }
 }

@@ -15,12 +15,13 @@ OPAL_COLD void message_ends_receive(const struct cause_lane *lane, const struct 
                                     int tag);
 OPAL_COLD void message_ends_mention(const struct cause_lane *lane);
 
-/* A request for messages has been made. Unless it is persistent, it has also been started. */
-OPAL_COLD void message_ends_make(struct profile_request *request, int64_t bytes);
+/* A request has been made, for messages or not. Unless it is persistent, it has also been started.
+ */
+OPAL_COLD void message_ends_make(struct profile_request *request, bool is_for_peers, int64_t bytes);
 void message_ends_start(struct profile_request *request, int64_t bytes);
 void message_ends_complete(struct profile_request *request);
 
-/* Each lane's count, as records for the reporter. */
+/* The counts of messages, as records for the reporter. */
 void message_ends_put_totals(struct opal_writer *out);
 
 #endif

@@ -27,6 +27,7 @@ struct profile_request {
         uint32_t comm;
         int received_tag;
         bool has_messages;
+        bool is_shared; /* an MPI may give one handle to all the sends that complete at once */
     } shown;
     bool is_unknown; /* it may wait for something that it has no ticket for */
     bool is_special; /* if not, all that follows is zero */

@@ -26,7 +26,7 @@ static _Atomic int64_t dropped;
 static _Atomic int64_t first_dropped_ns;
 static OPAL_THREAD_LOCAL struct trace_span *last_call; /* null if it is not in the timeline */
 
-static int64_t room_for_messages(void)
+int64_t profile_timeline_room_for_messages(void)
 {
     return MESSAGES_FOR_AN_EVENT * profile.settings.timeline_events;
 }
@@ -38,7 +38,7 @@ static int64_t room_for(bool is_region)
     if (is_region) {
         return room;
     }
-    return OPAL_LOAD(messages_taken) < room_for_messages() ? room - room / 10 : 0;
+    return OPAL_LOAD(messages_taken) < profile_timeline_room_for_messages() ? room - room / 10 : 0;
 }
 
 /* Returns null if there is no room. */
@@ -82,13 +82,15 @@ void profile_timeline_describe(int64_t bytes, int root)
     }
 }
 
-void profile_timeline_add_message(struct trace_message message)
+bool profile_timeline_add_message(struct trace_message message)
 {
     const int64_t index = last_call != NULL ? atomic_fetch_add(&messages_taken, 1) : INT64_MAX;
-    if (index < room_for_messages()) {
+    if (index < profile_timeline_room_for_messages()) {
         message.span = last_call->index;
         messages[index] = message;
+        return true;
     }
+    return false;
 }
 
 void profile_timeline_add_region(const char *name, int64_t start_ns, int64_t end_ns)
@@ -102,7 +104,7 @@ void profile_timeline_begin(void)
 {
     if (profile.settings.timeline[0] != '\0') {
         events = calloc((size_t)profile.settings.timeline_events, sizeof *events);
-        messages = calloc((size_t)room_for_messages(), sizeof *messages);
+        messages = calloc((size_t)profile_timeline_room_for_messages(), sizeof *messages);
         if (events == NULL || messages == NULL) {
             profile.settings.timeline_events = 0;
         }
@@ -154,7 +156,8 @@ void profile_timeline_put_events(struct timeline_writing *writing)
 
 void profile_timeline_put_messages(struct opal_writer *out)
 {
-    for (int64_t i = 0; i < OPAL_MIN(atomic_load(&messages_taken), room_for_messages()); i++) {
+    for (int64_t i = 0;
+         i < OPAL_MIN(atomic_load(&messages_taken), profile_timeline_room_for_messages()); i++) {
         trace_put_record(out, TRACE_MESSAGE, &messages[i], sizeof messages[i], NULL);
     }
 }

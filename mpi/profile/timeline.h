@@ -15,7 +15,9 @@ void profile_timeline_add(const struct profile_site *site, int64_t start_ns, int
 
 /* These two are about the calling thread's last call. A negative number means that it has none. */
 OPAL_COLD void profile_timeline_describe(int64_t bytes, int root);
-void profile_timeline_add_message(struct trace_message message);
+bool profile_timeline_add_message(struct trace_message message); /* false if it is left out */
+
+int64_t profile_timeline_room_for_messages(void);
 
 void profile_timeline_add_region(const char *name, int64_t start_ns, int64_t end_ns);
 

@@ -1,6 +1,6 @@
-/* MPI gives the nth message of a communicator and a tag to the nth receive that was posted for it.
- * That can be counted on only among the messages of a lane that both ranks have recorded, since
- * either may have paused, or run out of room. */
+/* MPI gives the nth message of a sender, a communicator and a tag to the nth receive that was
+ * posted for it. Either rank may have recorded only some of them, if it paused or ran out of room.
+ */
 #include <stdlib.h>
 
 #include "mpi/cause/lane.h"
@@ -30,28 +30,23 @@ static int order_of_words(uint64_t a, uint64_t b)
     return (a > b) - (a < b);
 }
 
-static int by_channel(const struct timeline_message *a, const struct timeline_message *b)
+static int by_envelope(const struct timeline_message *a, const struct timeline_message *b)
 {
-    const int order = order_of(channel_of(a).sender, channel_of(b).sender);
-    return order != 0 ? order : order_of_words(channel_of(a).key, channel_of(b).key);
+    int order = order_of(channel_of(a).sender, channel_of(b).sender);
+    order = order != 0 ? order : order_of_words(channel_of(a).key, channel_of(b).key);
+    return order != 0 ? order
+                      : order_of_words(trace_envelope_key(&a->own), trace_envelope_key(&b->own));
 }
 
 static int by_number(const void *left, const void *right)
 {
     const struct timeline_message *a = *(struct timeline_message *const *)left;
     const struct timeline_message *b = *(struct timeline_message *const *)right;
-    const int order = by_channel(a, b);
+    const int order = by_envelope(a, b);
     return order != 0 ? order : order_of(a->own.number, b->own.number);
 }
 
-static int by_envelope(const struct timeline_message *a, const struct timeline_message *b)
-{
-    int order = by_channel(a, b);
-    order = order != 0 ? order : order_of(a->own.comm, b->own.comm);
-    return order != 0 ? order : order_of(a->own.tag, b->own.tag);
-}
-
-static int by_envelope_as_posted(const void *left, const void *right)
+static int as_posted(const void *left, const void *right)
 {
     const struct timeline_message *a = *(struct timeline_message *const *)left;
     const struct timeline_message *b = *(struct timeline_message *const *)right;
@@ -64,37 +59,31 @@ static bool have_ends_agreed(const struct timeline *timeline,
                              const struct timeline_message *message)
 {
     const uint64_t lane = message->own.lane;
-    const uint32_t *own = opal_map_find(&timeline->totals, (uint64_t)message->rank, lane);
-    const uint32_t *other = opal_map_find(&timeline->totals, (uint64_t)cause_peer_of(lane),
-                                          cause_facing_key(lane, message->rank));
+    const uint64_t key = trace_envelope_key(&message->own);
+    const uint32_t *own =
+        opal_map_find(&timeline->totals, opal_hash_mix((uint64_t)message->rank, lane), key);
+    const uint32_t *other = opal_map_find(
+        &timeline->totals,
+        opal_hash_mix((uint64_t)cause_peer_of(lane), cause_facing_key(lane, message->rank)), key);
     return own != NULL && other != NULL && *own == *other;
 }
 
 typedef LIST_OF(struct timeline_message *) end_list;
 
-/* Sorts both lists, and keeps only the ends that `match` pairs up, each at its partner's index. */
-static void keep_pairs(end_list *sends, end_list *receives, int (*sort)(const void *, const void *),
-                       int (*match)(const void *, const void *))
+/* A rank numbers its receives as they complete. This hands those numbers out in the order of
+ * posting. */
+static void renumber(end_list *receives)
 {
-    size_t pairs = 0;
-    LIST_SORT(*sends, sort);
-    LIST_SORT(*receives, sort);
-    for (size_t send = 0, receive = 0; send < sends->count && receive < receives->count;) {
-        const int order = match(&sends->items[send], &receives->items[receive]);
-        if (order == 0) {
-            sends->items[pairs] = sends->items[send];
-            receives->items[pairs++] = receives->items[receive];
-        }
-        send += order <= 0;
-        receive += order >= 0;
+    uint32_t *numbers = memory_allocate(receives->count, sizeof *numbers);
+    LIST_SORT(*receives, by_number);
+    for (size_t i = 0; i < receives->count; i++) {
+        numbers[i] = receives->items[i]->own.number;
     }
-    sends->count = receives->count = pairs;
-}
-
-static int by_envelope_alone(const void *left, const void *right)
-{
-    return by_envelope(*(struct timeline_message *const *)left,
-                       *(struct timeline_message *const *)right);
+    LIST_SORT(*receives, as_posted);
+    for (size_t i = 0; i < receives->count; i++) {
+        receives->items[i]->own.number = numbers[i];
+    }
+    free(numbers);
 }
 
 static int by_span(const void *left, const void *right)
@@ -115,12 +104,17 @@ void timeline_join(struct timeline *timeline)
             *LIST_ADD(*ends) = message;
         }
     }
-    keep_pairs(&sends, &receives, by_number, by_number);
-    keep_pairs(&sends, &receives, by_envelope_as_posted, by_envelope_alone);
-    for (size_t i = 0; i < sends.count; i++) {
-        receives.items[i]->has_send = true;
-        receives.items[i]->send_span = sends.items[i]->span;
-        receives.items[i]->own.bytes = sends.items[i]->own.bytes;
+    renumber(&receives);
+    LIST_SORT(sends, by_number);
+    for (size_t send = 0, receive = 0; send < sends.count && receive < receives.count;) {
+        const int order = by_number(&sends.items[send], &receives.items[receive]);
+        if (order == 0) {
+            receives.items[receive]->has_send = true;
+            receives.items[receive]->send_span = sends.items[send]->span;
+            receives.items[receive]->own.bytes = sends.items[send]->own.bytes;
+        }
+        send += order <= 0;
+        receive += order >= 0;
     }
     free(sends.items);
     free(receives.items);

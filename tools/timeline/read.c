@@ -76,7 +76,8 @@ static bool read_message(struct reading *reading)
         return false;
     }
     if (own.role == TRACE_TOTAL) {
-        *MAP_AT(uint32_t, timeline->totals, (uint64_t)reading->rank, own.lane) = own.number;
+        *MAP_AT(uint32_t, timeline->totals, opal_hash_mix((uint64_t)reading->rank, own.lane),
+                trace_envelope_key(&own)) = own.number;
     } else if (own.span >= 0 && (size_t)own.span < reading->spans.count) {
         *LIST_ADD(timeline->messages) = (struct timeline_message){
             .own = own, .span = (size_t)reading->spans.items[own.span], .rank = reading->rank};

@@ -33,7 +33,7 @@ struct timeline {
     LIST_OF(struct timeline_rank) ranks;
     LIST_OF(struct timeline_span) spans; /* rank after rank */
     LIST_OF(struct timeline_message) messages;
-    struct opal_map totals; /* of uint32_t, by rank and lane */
+    struct opal_map totals; /* of uint32_t, by a hash of rank and lane, and by trace_envelope_key */
     struct opal_map texts;
 };
 

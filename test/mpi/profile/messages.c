@@ -94,6 +94,21 @@ static void receive_all(MPI_Comm other, MPI_Request *early)
     }
 }
 
+/* For three ranks. */
+static void send_small(int rank)
+{
+    MPI_Request requests[2];
+    for (int i = 0; rank == 0 && i < 2; i++) {
+        MPI_Isend(buffers[0], 8, MPI_BYTE, i + 1, 0, MPI_COMM_WORLD, &requests[i]);
+    }
+    for (int i = 0; rank == 0 && i < 2; i++) {
+        MPI_Wait(&requests[i], MPI_STATUS_IGNORE);
+    }
+    if (rank != 0) {
+        receive(0, 0, MPI_COMM_WORLD);
+    }
+}
+
 int main(int argc, char **argv)
 {
     int rank = 0;
@@ -101,6 +116,10 @@ int main(int argc, char **argv)
     MPI_Request early[2];
     MPI_Init(&argc, &argv);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    if (argc > 1) {
+        send_small(rank);
+        return MPI_Finalize();
+    }
     /* The first of two receives is cancelled, and the second gets its message. */
     for (int i = 0; rank == 1 && i < 2; i++) {
         MPI_Irecv(buffers[3] + 2048, 2048, MPI_BYTE, 0, 9, MPI_COMM_WORLD, &early[i]);

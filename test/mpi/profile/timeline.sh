@@ -25,6 +25,20 @@ else
     skip "Perfetto reads it" "WTIME_TEST_PERFETTO does not name the folder of Perfetto's web pages"
 fi
 
+# Some of these limits fall among the receives that complete out of order.
+cut_short() {
+    for events in $(seq 9 16); do
+        run mpi 2 "$wtime" profile --quiet -o p.json --timeline t.json --timeline-events $events ./messages &&
+            holds t.json "$truth as \$truth | [.traceEvents[] | select(.pid == 1 and (.name == \"MPI_Recv\" or .name == \"MPI_Wait\"))][1:] |
+                length > 0 and all(to_entries[]; (.value.args.received_bytes // \$truth[.key]) == \$truth[.key])" || return
+    done
+}
+check "wherever a limit cuts it off, no receive has another's message" cut_short
+
+run mpi 3 "$wtime" profile --quiet -o p.json --timeline t.json ./messages small
+check "a wait for a small send, whose handle may be shared, has its own peer or none" holds t.json \
+    '[.traceEvents[] | select(.name == "MPI_Wait") | .args.peer] | [.[0] // 1, .[1] // 2] == [1, 2] and length == 2'
+
 compile_mpi -o ring "$top_srcdir/docs/examples/late_rank.c" -L"$libs" -Wl,-rpath,"$libs" -lwtime
 run mpi 3 "$wtime" profile --quiet -o p.json --timeline t.json --timeline-events 100 ./ring
 check "a full timeline keeps the arrows of what it has" holds t.json '.left_out > 0 and
