@@ -45,6 +45,15 @@ check "scaling, whatever the order of the files" compares '(.runs | map([.ranks,
     (.finding | test("from 2 to 8 ranks the run is 2.00 times.* at 8 ranks. Of the 2.00 s lost .* waiting, above all in MPI_"))' n8.json n2.json n4.json
 check "  weak scaling, from one pattern" compares '.scaling == "weak" and (.runs[2].scaling_efficiency | near(2))' --weak 'n?.json'
 
+# Rank 0's excess in solve shrinks just as it should. What is lost is waiting for io, which is new.
+jq '.regions = [{name: "solve", depth: 0, count: 2, total_s: 12, rank_max_s: 8}]' n2.json >with2.json
+jq '.regions = [{name: "solve", depth: 0, count: 8, total_s: 12, rank_max_s: 2}, {name: "io", depth: 0, count: 1, total_s: 2.4, rank_max_s: 2.4}]' \
+    n8.json >with8.json
+check "  the code that is named is what has grown uneven" compares '(.finding | test("for uneven work in io$")) and
+    (row("io").most_change_s | near(2.4))' with2.json with8.json
+jq '.states += [{state: 4}]' b.json >paused.json
+check "a run that was paused says so" compares '.finding | test("B was paused for a time")' a.json paused.json
+
 jq '.complete = false' a.json >killed.json
 check "a job that did not finish" refuses 1 "killed.json is not the profile of a whole job" "$wtime" compare a.json killed.json
 check "two kinds" refuses 1 "of the kind profile, and bench.json of the kind bench" "$wtime" compare a.json bench.json
@@ -84,7 +93,7 @@ scale() {
 }
 timed scale
 check_timed "a real serial part stops the scaling, as Amdahl's law says" compares '(.runs[2].speedup / 2.5 - 1 | fabs) < 0.1 and
-    (.finding | test("at 4 ranks. Of the .* waiting, above all in MPI_Barrier .*, for ranks that are in (work|set-up)"))' 'scale?.json'
+    (.finding | test("at 4 ranks. Of the .* waiting, above all in MPI_Barrier .*, for uneven work in (work|set-up)"))' 'scale?.json'
 
 if have_lammps && is_open_mpi && test "$(nproc)" -ge 2; then
     lammps_slab 400

@@ -130,22 +130,17 @@ static void add_functions(struct tally *tally)
 }
 
 /* Balancing changes a function's time on the slowest rank, and leaves its mean as it was. */
-static double size_of(const struct comparison_change *row, double ideal)
+static double size_of(const struct comparison_change *row)
 {
-    return fmax(fabs(or_zero(row->change_s)), fabs(row->b_most_s - ideal * row->a_most_s) / 2);
+    return fmax(fabs(or_zero(row->change_s)), fabs(row->most_change_s) / 2);
 }
-
-struct sized {
-    double size;
-    struct comparison_change *row;
-};
 
 static int largest_first(const void *left, const void *right)
 {
-    const struct sized *a = left;
-    const struct sized *b = right;
-    const int order = order_of(b->size, a->size);
-    return order != 0 ? order : strcmp(a->row->name, b->row->name);
+    const struct comparison_change *a = left;
+    const struct comparison_change *b = right;
+    const int order = order_of(size_of(b), size_of(a));
+    return order != 0 ? order : strcmp(a->name, b->name);
 }
 
 static void add_kind(comparison_change_list *changes, const profile_set *const sides[2],
@@ -161,7 +156,6 @@ static void add_kind(comparison_change_list *changes, const profile_set *const s
             add(&tally);
         }
     }
-    LIST_OF(struct sized) order = {0};
     LIST_EACH (row, tally.rows) {
         const size_t index = (size_t)(row - tally.rows.items);
         if (row->was != NULL &&
@@ -171,13 +165,12 @@ static void add_kind(comparison_change_list *changes, const profile_set *const s
         }
         row->kind = memory_copy_text(kind);
         row->change_s = row->b_s - ideal * row->a_s;
-        *LIST_ADD(order) = (struct sized){.size = size_of(row, ideal), .row = row};
+        row->most_change_s = row->b_most_s - ideal * row->a_most_s;
     }
-    LIST_SORT(order, largest_first);
-    LIST_EACH (sized, order) {
-        *LIST_ADD(*changes) = *sized->row;
+    LIST_SORT(tally.rows, largest_first);
+    LIST_EACH (row, tally.rows) {
+        *LIST_ADD(*changes) = *row;
     }
-    free(order.items);
     free(tally.rows.items);
     free(tally.sites.items);
     index_free(&tally.keys);

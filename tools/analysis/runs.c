@@ -2,8 +2,9 @@
 
 #include <stdlib.h>
 
-#include "tools/analysis/code.h"
+#include "tools/analysis/finding.h"
 #include "tools/analysis/shares.h"
+#include "tools/base/text.h"
 
 /* The first rows of a comparison's changes. */
 enum total {
@@ -45,6 +46,11 @@ static void add_launch(struct comparison_run *run, const struct profile *profile
     run->load_balance += weight * efficiency.load_balance;
     run->communication_efficiency += weight * efficiency.communication;
     run->gain_s += finding.caused_s > 0 && finding.gain_s > 0 ? weight * finding.gain_s : NAN;
+    if (run->caveat == NULL && profile_was_paused(profile)) {
+        run->caveat = memory_copy_text("was paused for a time, which is not counted");
+    } else if (run->caveat == NULL && finding.starved > 0) {
+        run->caveat = memory_copy_text("had too few cores");
+    }
 }
 
 static struct comparison_run run_of(const profile_set *set, const char *name)
@@ -59,6 +65,12 @@ static struct comparison_run run_of(const profile_set *set, const char *name)
                                  .ideal_speedup = NAN,
                                  .scaling_efficiency = NAN,
                                  .lost_s = NAN};
+    struct text command;
+    text_begin(&command);
+    LIST_EACH (word, first->origin.command) {
+        fprintf(command.stream, "%s%s", word > first->origin.command.items ? " " : "", *word);
+    }
+    run.command = text_end(&command);
     LIST_EACH (launch, *set) {
         add_launch(&run, &(*launch)->profile);
     }
@@ -96,6 +108,25 @@ static double part_of(const struct comparison_change *row, enum total total, dou
     return total == TOTAL_OUTSIDE ? row->change_s : row->change_s - or_zero(waiting_s);
 }
 
+/* Ranks wait for the one with the most work, so their mean waiting follows the gap between its time
+ * and the mean. This is the row of that kind whose gap explains the most, and at least half. */
+static const struct comparison_change *find_uneven(const comparison_change_list *changes,
+                                                   const char *kind, double sign)
+{
+    const struct comparison_change *found = NULL;
+    double most_s = sign * changes->items[TOTAL_WAITING].change_s / 2;
+    LIST_EACH (row, *changes) {
+        const double gap_s = sign * (row->most_change_s - row->change_s);
+        /* A region that has waiting in it is uneven through that waiting. */
+        const bool waits = row->a_wait_s + row->b_wait_s > (row->a_s + row->b_s) / 10;
+        if (strcmp(row->kind, kind) == 0 && gap_s > most_s && !waits) {
+            found = row;
+            most_s = gap_s;
+        }
+    }
+    return found;
+}
+
 struct runs_cause runs_find_cause(const comparison_change_list *changes, double ideal, double sign)
 {
     const bool is_divided = !isnan(changes->items[TOTAL_WAITING].change_s);
@@ -118,13 +149,27 @@ struct runs_cause runs_find_cause(const comparison_change_list *changes, double 
             most_s = part_s;
         }
     }
+    if (cause.total == &changes->items[TOTAL_WAITING]) {
+        cause.uneven = find_uneven(changes, COMPARISON_FUNCTION, sign);
+        if (cause.uneven == NULL ||
+            strncmp(cause.uneven->name, "unknown", strlen("unknown")) == 0) {
+            cause.uneven = find_uneven(changes, COMPARISON_REGION, sign);
+        }
+    }
     return cause;
 }
 
 char *runs_cause_text(struct runs_cause cause)
 {
-    return memory_format("%s%s%s", cause.total->name, cause.code != NULL ? ", above all in " : "",
-                         cause.code != NULL ? cause.code->name : "");
+    struct text text;
+    fputs(cause.total->name, text_begin(&text));
+    if (cause.code != NULL) {
+        fprintf(text.stream, ", above all in %s", cause.code->name);
+    }
+    if (cause.uneven != NULL) {
+        fprintf(text.stream, ", for uneven work in %s", cause.uneven->name);
+    }
+    return text_end(&text);
 }
 
 void runs_compare(const profile_set sets[2], const struct comparison_rules *rules,
@@ -151,23 +196,6 @@ void runs_compare(const profile_set sets[2], const struct comparison_rules *rule
     changes_add(&comparison->changes, &sets[0], &sets[1], 1);
 }
 
-/* Waiting is lost in one place, and caused in another: by the code that the finding blames. */
-static char *describe_loss(const comparison_change_list *changes, struct runs_cause cause,
-                           const struct profile *profile)
-{
-    char *text = runs_cause_text(cause);
-    const struct finding finding = finding_of_waiting(profile);
-    struct code code = code_of(profile, &finding);
-    const char *blamed = code.function != NULL ? code.function : code.region;
-    if (cause.total == &changes->items[TOTAL_WAITING] && blamed != NULL) {
-        char *waiting = text;
-        text = memory_format("%s, for ranks that are in %s", waiting, blamed);
-        free(waiting);
-    }
-    code_free(&code);
-    return text;
-}
-
 void runs_scale(const profile_set *sets, size_t count, bool is_weak, struct comparison *comparison)
 {
     comparison->scaling = memory_copy_text(is_weak ? "weak" : "strong");
@@ -187,7 +215,7 @@ void runs_scale(const profile_set *sets, size_t count, bool is_weak, struct comp
         changes_add(&comparison->changes, &sets[0], &sets[i], ideal);
         const struct runs_cause cause = runs_find_cause(&comparison->changes, ideal, 1);
         if (run->lost_s > 0 && cause.total != NULL) {
-            run->lost_in = describe_loss(&comparison->changes, cause, &sets[i].items[0]->profile);
+            run->lost_in = runs_cause_text(cause);
         }
     }
 }

@@ -18,14 +18,15 @@ void runs_scale(const profile_set *sets, size_t count, bool is_weak, struct comp
 /* The kind of time that has changed the most in one direction, and the code that has most of that.
  */
 struct runs_cause {
-    const struct comparison_change *total; /* null if none has changed that way */
-    const struct comparison_change *code;  /* may be null */
+    const struct comparison_change *total;  /* null if none has changed that way */
+    const struct comparison_change *code;   /* may be null */
+    const struct comparison_change *uneven; /* of waiting: the code that is waited for; or null */
 };
 
 /* `sign` is 1 for time lost, and -1 for time won. */
 struct runs_cause runs_find_cause(const comparison_change_list *changes, double ideal, double sign);
 
-/* "waiting, above all in MPI_Send at a.c:3". The caller frees it. */
+/* "waiting, above all in MPI_Send at a.c:3, for uneven work in solve". The caller frees it. */
 char *runs_cause_text(struct runs_cause cause);
 
 #endif

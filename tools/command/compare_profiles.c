@@ -74,7 +74,9 @@ int compare_profiles(const result_list *sides, size_t count, const struct compar
     for (size_t side = 0; side < count; side++) {
         add_by_ranks(&sets, &sides[side]);
     }
-    if (sets.count > 1 && are_two_studies(sides, count, sets.count)) {
+    if (count == 1 && sides->count == 1) {
+        status = command_misuse("give another profile to compare this one with");
+    } else if (sets.count > 1 && are_two_studies(sides, count, sets.count)) {
         status = command_misuse("the patterns overlap in their numbers of ranks; give one study of "
                                 "scaling, or A and B of one number");
     } else if (sets.count > 1) {

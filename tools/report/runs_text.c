@@ -54,7 +54,7 @@ static void write_before_and_after(FILE *stream, const struct comparison *compar
     }
     fprintf(stream, ". Parallel efficiency went from %s to %s", SHARE(a->parallel_efficiency),
             SHARE(b->parallel_efficiency));
-    if (a->gain_s > 0) {
+    if (a->gain_s > 0 && b->run_s < a->run_s && b->wait_s < a->wait_s) {
         fprintf(stream, ". A's estimate of what balancing would win was %s", SECONDS(a->gain_s));
     }
 }
@@ -94,6 +94,14 @@ void runs_conclude(struct comparison *comparison, const profile_set *sets)
     } else {
         write_before_and_after(text_begin(&text), comparison);
     }
+    LIST_EACH (run, comparison->runs) {
+        if (run->caveat != NULL && comparison->scaling != NULL) {
+            fprintf(text.stream, ". The run on %.0f rank%s %s", run->ranks,
+                    run->ranks == 1 ? "" : "s", run->caveat);
+        } else if (run->caveat != NULL) {
+            fprintf(text.stream, ". %s %s", run->run, run->caveat);
+        }
+    }
     comparison->finding = text_end(&text);
 }
 
@@ -112,7 +120,7 @@ void runs_write_sources(FILE *stream, const struct comparison *comparison, enum 
         if (run->label != NULL) {
             fprintf(line, ", labelled %s", run->label);
         }
-        fprintf(line, ": %s.", or_empty(run->finding));
+        fprintf(line, ", of \"%.300s\": %s.", or_empty(run->command), or_empty(run->finding));
         fputs(format == OPAL_FORMAT_TABLE ? "\n" : "", stream);
         table_write_line(stream, "p", text_end(&text), format);
         free(text.bytes);

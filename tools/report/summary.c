@@ -67,6 +67,8 @@ void summary_write_caveats(FILE *stream, const struct profile *profile, enum opa
                  profile->waits_analysed == FLAG_YES && !profile_covers_all_waiting(profile),
                  "This profile's waiting covers blocking collectives only",
                  "other waiting counts as communicating", format);
+    write_caveat(stream, profile_was_paused(profile), "Ranks were paused for a time",
+                 "that is in no figure", format);
     write_caveat(stream, unsampled != NULL, "Functions that compute were not sampled", unsampled,
                  format);
     write_caveat(stream, profile->scope != NULL,

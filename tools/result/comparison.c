@@ -43,7 +43,9 @@ static const struct field run_fields[] = {
     COLUMN(launches, NULL, COUNT),
     {FIELD(file, TEXT), .traits = FIELD_CSV},
     {FIELD(label, TEXT), .traits = FIELD_CSV},
+    {FIELD(command, TEXT)},
     {FIELD(finding, TEXT)},
+    {FIELD(caveat, TEXT)},
     FIELDS_END,
 };
 const struct record comparison_run_record = {sizeof(RECORD), run_fields};
@@ -57,6 +59,7 @@ static const struct field change_fields[] = {
     COLUMN(b_s, "B", SECONDS),
     COLUMN(a_wait_s, "A waiting", SECONDS),
     COLUMN(b_wait_s, "B waiting", SECONDS),
+    COLUMN(most_change_s, "most, change", SECONDS),
     COLUMN(a_most_s, "A most", SECONDS),
     COLUMN(b_most_s, "B most", SECONDS),
     COLUMN(a_count, NULL, COUNT),

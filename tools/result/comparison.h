@@ -24,9 +24,11 @@ struct comparison_row {
 /* The mean of the profiles of one side, or of one number of ranks. Times are those of one rank. */
 struct comparison_run {
     char *run;  /* "A" for the first and "B" for the last */
-    char *file; /* the first of its profiles, as are the label and the finding */
+    char *file; /* the first of its profiles, as are the next three */
     char *label;
+    char *command;
     char *finding;
+    char *caveat; /* why its time may not compare; null if nothing is known against it */
     double launches;
     double ranks;
     double run_s;
@@ -60,7 +62,8 @@ struct comparison_change {
     double b_s;
     double a_wait_s;
     double b_wait_s;
-    double a_most_s; /* on the rank that has the most */
+    double most_change_s; /* likewise, on the rank that has the most */
+    double a_most_s;
     double b_most_s;
     double a_count;
     double b_count;

@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "mpi/cause/analysis.h"
+
 #define RECORD struct profile_frame
 static const struct field frame_fields[] = {{FIELD(module, TEXT)},   {FIELD(modified_s, NUMBER)},
                                             {FIELD(build_id, TEXT)}, {FIELD(function, TEXT)},
@@ -310,6 +312,15 @@ const struct record profile_record = {sizeof(RECORD), profile_fields};
 bool profile_covers_all_waiting(const struct profile *profile)
 {
     return strcmp(or_empty(profile->waits_cover), "all") == 0;
+}
+
+bool profile_was_paused(const struct profile *profile)
+{
+    bool was_paused = false;
+    LIST_EACH (state, profile->states) {
+        was_paused = was_paused || state->state == CAUSE_PAUSED;
+    }
+    return was_paused;
 }
 
 const struct profile_state *profile_state_at(const struct profile *profile,

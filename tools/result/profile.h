@@ -282,6 +282,9 @@ extern const struct record profile_snapshots_record;
 /* If not, the file is from before waiting was found in any calls but blocking collectives. */
 bool profile_covers_all_waiting(const struct profile *profile);
 
+/* Whether any rank was seen to be paused by MPI_Pcontrol. */
+bool profile_was_paused(const struct profile *profile);
+
 /* Of a merged profile. Null if the rank's history has nothing for that instant. */
 const struct profile_state *profile_state_at(const struct profile *profile,
                                              const struct profile_rank *rank, size_t instant);
