@@ -93,6 +93,15 @@ check "users' text stays text: table" shows awkward.json '^  =1,"<img src=x>\\n\
 check "CSV" eval 'shows "awkward.json --format csv --section regions" "^\"'"'"'=1,\"\"<img src=x>$" "^.xff\",1,"'
 check "HTML" eval 'shows "awkward.json --format html" "=1,&quot;&lt;img src=x&gt;.n.xff" "u003cimg src=x>" && ! grep "<img" out'
 
+# waits_at JQ-CONDITION: rank 0 waits for rank 1 at those of 100 instants.
+waits_at() {
+    jq ".history_s = 0.01 | .states = [{state: 0}, {state: 2, cause: 1}] | .ranks[] |= (.wall_s = 1 | .mpi_s = 0 | .wait_s = 0) |
+        .ranks[0] |= (.mpi_s = 0.4 | .wait_s = 0.4 | .history = [range(100) | if $1 then 1 else 0 end]) |
+        .ranks[1] |= (.caused_wait_s = 0.4 | .caused_computing_s = 0.4 | .history = [range(100) | 0])" history.json >when.json
+}
+check "waiting that begins late says when" eval 'waits_at ". >= 40 and . % 5 < 4" && shows when.json "worst from 400 ms to 990 ms"'
+check "  and that of four equal steps does not" eval 'waits_at ". % 25 >= 15" && shows when.json "^rank 1 is slow" && ! grep worst out'
+
 awk -v ranks=600 -f "$top_srcdir/test/support/large_profile.awk"
 rm large.rank7.json large.rank8.json large.rank599.json
 check "600 ranks, three of them missing" shows "large.rank*.json" \

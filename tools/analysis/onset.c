@@ -50,6 +50,17 @@ static double excess_over(double share, struct tally tally)
     return tally.waiting - share * tally.seen;
 }
 
+/* The most instants in a row that have no more waiting than the mean. */
+static size_t longest_lull(const struct tally *tallies, size_t count, double mean)
+{
+    size_t longest = 0;
+    for (size_t instant = 0, length = 0; instant < count; instant++) {
+        length = excess_over(mean, tallies[instant]) <= 0 ? length + 1 : 0;
+        longest = OPAL_MAX(longest, length);
+    }
+    return longest;
+}
+
 struct onset onset_of(const struct profile *profile, const struct finding *finding)
 {
     size_t instants = 0;
@@ -69,6 +80,8 @@ struct onset onset_of(const struct profile *profile, const struct finding *findi
     struct onset onset = {.is_known = all.waiting > 0};
     struct tally best = {0};
     struct tally part = {0};
+    size_t from = 0;
+    size_t count = 0;
     for (size_t instant = 0, first = 0; instant < instants; instant++) {
         if (excess_over(mean, part) <= 0) {
             part = (struct tally){0};
@@ -77,15 +90,19 @@ struct onset onset_of(const struct profile *profile, const struct finding *findi
         part = add(part, tallies[instant]);
         if (excess_over(mean, part) > excess_over(mean, best)) {
             best = part;
-            onset.from_s = (double)first * profile->history_s;
-            onset.to_s = (double)(instant + 1) * profile->history_s;
+            from = first;
+            count = instant + 1 - first;
         }
     }
+    /* A loop that waits in every step has a lull at one end, like those between its steps. */
+    const bool ends_like_a_loop = instants - count <= 2 * longest_lull(tallies + from, count, mean);
     free(tallies);
+    onset.from_s = (double)from * profile->history_s;
+    onset.to_s = (double)(from + count) * profile->history_s;
     onset.share = best.waiting / fmax(best.seen, 1);
     onset.share_elsewhere = (all.waiting - best.waiting) / fmax(all.seen - best.seen, 1);
     /* One step of a loop stands out too, but has only a small part of all the waiting. */
-    onset.stands_out = onset.share >= LEAST_RATIO * onset.share_elsewhere &&
+    onset.stands_out = !ends_like_a_loop && onset.share >= LEAST_RATIO * onset.share_elsewhere &&
                        onset.share >= onset.share_elsewhere + LEAST_GAP &&
                        best.seen <= LONGEST_PART * all.seen && best.waiting >= all.waiting / 3;
     return onset;

@@ -42,12 +42,16 @@ function textWidth(text, weight) {
 // In pixels: the least that the column needs, and what it would take with no line broken.
 function columnWidth(rows, {key, unit, heading, isBar}, indentOf) {
     let longest = '';
+    const shapes = new Set(); // of numbers, whose digits all have one width
     for (const row of isBar ? [] : rows) {
         const text = '  '.repeat(indentOf(row)) + readable(row[key], unit);
         longest = text.length > longest.length ? text : longest;
+        if (unit !== 'text') {
+            shapes.add(text.replace(/\d/g, '0'));
+        }
     }
     const forHeading = greatest(heading.split(' ').map(word => textWidth(word, 600))) + 12;
-    const forCells = isBar ? 110 : 1.08 * textWidth(longest.replace(/ /g, 'i'), 400) + 4;
+    const forCells = isBar ? 110 : 1.08 * greatest([longest, ...shapes].map(text => textWidth(text, 400))) + 4;
     return [unit === 'text' ? Math.min(forCells, 130) : forCells, forCells].map(
         width => Math.ceil(Math.max(width, forHeading)) + 14);
 }
