@@ -95,7 +95,11 @@ struct onset onset_of(const struct profile *profile, const struct finding *findi
         }
     }
     /* A loop that waits in every step has a lull at one end, like those between its steps. */
-    const bool ends_like_a_loop = instants - count <= 2 * longest_lull(tallies + from, count, mean);
+    size_t elsewhere = 0;
+    for (size_t instant = 0; instant < instants; instant++) {
+        elsewhere += tallies[instant].seen > 0 && (instant < from || instant >= from + count);
+    }
+    const bool ends_like_a_loop = elsewhere <= 2 * longest_lull(tallies + from, count, mean);
     free(tallies);
     onset.from_s = (double)from * profile->history_s;
     onset.to_s = (double)(from + count) * profile->history_s;

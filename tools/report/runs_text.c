@@ -54,7 +54,7 @@ static void write_before_and_after(FILE *stream, const struct comparison *compar
     }
     fprintf(stream, ". Parallel efficiency went from %s to %s", SHARE(a->parallel_efficiency),
             SHARE(b->parallel_efficiency));
-    if (a->gain_s > 0 && b->run_s < a->run_s && b->wait_s < a->wait_s) {
+    if (a->gain_s > 0 && has_won && a->wait_s - b->wait_s > (a->run_s - b->run_s) / 2) {
         fprintf(stream, ". A's estimate of what balancing would win was %s", SECONDS(a->gain_s));
     }
 }
