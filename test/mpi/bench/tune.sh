@@ -48,13 +48,13 @@ for folder in "$libs"/wtime-mpi/*/; do
     timed tune 2 "$slow" bcast -m $slow_size,
     check_timed "$name: from a bad default it finds the gain, and compare sees it" gains
 
-    tune 2 "$favour FAVOURED_WRONG=1" allreduce -m 16k, --commutative --time 2ms
-    check "  a winner that gives wrong results is not used" holds t.json \
+    timed tune 2 "$favour FAVOURED_WRONG=1" allreduce -m 16k, --commutative --time 2ms
+    check_timed "  a winner that gives wrong results is not used" holds t.json \
         "all(.results[]; .algorithm == null) and any(.notes[]; test(\"$favoured gives wrong results\"))"
 
-    tune 2 "$favour" allreduce -m 16k, --commutative --time 2ms
+    timed tune 2 "$favour" allreduce -m 16k, --commutative --time 2ms
     check "  it leaves no work in progress" eval '! ls ./*.partial*'
-    check "  the algorithm that was made to win does" holds t.json ".results[0].algorithm == \"$favoured\""
+    check_timed "  the algorithm that was made to win does" holds t.json ".results[0].algorithm == \"$favoured\""
     check "  the MPI takes the file, and its results are right" run tuned mpi 2 "$wtime" bench --mpi "$name" blocking -m 8,16k,64k -c -i 1 -x 0 --in-place
     if is_open_mpi; then
         # A ring reorders, which shows exactly where it is used.
