@@ -32,7 +32,7 @@ check "format 1: so does what wtime info found" shows info.json '^  in use +tsc$
     '^  hypervisor vendor +KVM$' '^thread CPU time +398 ns +400 ns$' '^vm +0 +0 +0.000 +50.0 ns$'
 check "a job that hung is explained from its files alone" shows hung.json \
     '^the job is stuck in a cycle of 2 ranks: rank 0 waits in MPI_Waitall .* from rank 1 with tag 8 '
-for sample in bench profile compare info killed.rank0 unfinished.rank0 hung.rank0 history; do
+for sample in bench profile compare scaling info killed.rank0 unfinished.rank0 hung.rank0 history; do
     check "format 1: no field of $sample.json is lost on the way through its records" eval '
         run "$programs/tools/rewrite" $sample.json && jq -e --slurpfile new out "
             [paths(scalars) as \$path | getpath(\$path) as \$old | (\$new[0] | getpath(\$path)) == \$old] |
