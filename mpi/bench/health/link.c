@@ -12,6 +12,7 @@ enum {
     FEWEST_TRIPS = 3,
     MOST_TRIPS = 31,
     FIRST_BYTES = 1 << 14,
+    SUSPECT_TRIES = 16,
 };
 
 /* A step of the measurement that takes this long is not made longer, or repeated. */
@@ -62,14 +63,31 @@ static double time_trip(const struct health_line *line, int bytes)
 static double usual_trip_s(const struct health_line *line)
 {
     double trips_s[MOST_TRIPS];
+    double quickest_s = INFINITY;
     size_t trips = 0;
     time_trip(line, 1); /* which may have to make the connection */
-    for (double spent_s = 0; trips < FEWEST_TRIPS || (trips < MOST_TRIPS && spent_s < LONG_S);
-         trips++) {
+    /* Only a slow link may cut this short. If stalls could, they would be most of the sample. */
+    while (trips < FEWEST_TRIPS || (trips < MOST_TRIPS && quickest_s * (double)trips < LONG_S)) {
         trips_s[trips] = time_trip(line, 1);
-        spent_s += trips_s[trips];
+        quickest_s = fmin(quickest_s, trips_s[trips++]);
     }
     return opal_summarise(trips_s, trips).median;
+}
+
+static double best_trip_s(const struct health_line *line, int bytes)
+{
+    /* A rank that loses its core to another program makes a sound link look slow, so a link gets
+     * more tries before it is blamed. */
+    const int usual_tries = bytes == HEALTH_LINK_BYTES ? 4 : 2;
+    const int tries = line->is_suspect ? SUSPECT_TRIES : usual_tries;
+    double best_s = INFINITY;
+    double spent_s = 0;
+    for (int i = 0; i < tries && spent_s < 10 * LONG_S; i++) {
+        const double trip_s = time_trip(line, bytes);
+        best_s = fmin(best_s, trip_s);
+        spent_s += trip_s;
+    }
+    return best_s;
 }
 
 /* The messages grow until they take much longer than a round trip. Only the last size is reported,
@@ -81,11 +99,7 @@ struct health_direction health_measure_link(const struct health_line *line)
     double best_s = 0;
     for (int bytes = FIRST_BYTES; bytes <= HEALTH_LINK_BYTES && best_s < fmax(LONG_S, 8 * trip_s);
          bytes *= 4) {
-        best_s = time_trip(line, bytes);
-        for (int more = bytes == HEALTH_LINK_BYTES ? 3 : 1; more > 0 && best_s < 10 * LONG_S;
-             more--) {
-            best_s = fmin(best_s, time_trip(line, bytes));
-        }
+        best_s = best_trip_s(line, bytes);
         bytes_per_s = bytes / best_s;
     }
     send_bytes(line, 0, END_TAG);

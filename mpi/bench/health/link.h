@@ -12,6 +12,7 @@ enum {
 struct health_line {
     MPI_Comm comm;
     int peer;
+    bool is_suspect;
     char *buffer; /* of HEALTH_LINK_BYTES */
     bool yields;  /* the two may be on one core */
 };

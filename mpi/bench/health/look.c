@@ -108,7 +108,7 @@ static void measure_pair(const struct survey *survey, const struct health_pair *
     const int peer = pair->hosts[pair->hosts[0] == survey->host_index];
     const struct health_line line = {.comm = survey->leaders,
                                      .peer = peer,
-
+                                     .is_suspect = pair->is_suspect,
                                      .buffer = survey->buffer,
                                      .yields = survey->turns > 1};
     health_set_deadline(SURVEY_SILENCE_S, "on the link between %s and %s, which is suspect",
