@@ -3,7 +3,7 @@
  *   TEST_DRIFT_PPM  even hosts run fast by this much, and odd ones slow by half of it
  *   TEST_DELAY_NS   every packet leaves this much later, which makes the delay asymmetric
  *   TEST_FAR_NS     likewise, but only between hosts 5 and 6
- *   TEST_NOISY_HOST is kept busy for 6 ms in every 20, as by a daemon
+ *   TEST_NOISY_HOST is kept busy for 6 ms in every 20 that it runs, as by a daemon
  *
  * A test can also make its host's clock lose time, as a suspend does, through faulty_host_lost_ns.
  */
@@ -68,7 +68,8 @@ static __attribute__((constructor)) void start_noise(void)
         true_ns(); /* so that the handler need not look the function up */
         sigaction(SIGURG, &(struct sigaction){.sa_handler = make_noise, .sa_flags = SA_RESTART},
                   NULL);
-        timer_create(CLOCK_MONOTONIC, &event, &timer);
+        /* By CPU time: the hosts share cores, so noise made while asleep would hit another host. */
+        timer_create(CLOCK_PROCESS_CPUTIME_ID, &event, &timer);
         timer_settime(timer, 0, &often, NULL);
     }
 }
