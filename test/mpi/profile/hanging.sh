@@ -38,9 +38,17 @@ kill_outright anybody
 check "loops of polls" comes_to_say polling \
     "^unless a loop of polls gives up, the job is stuck in a cycle of 2 ranks: rank 0 polls in MPI_Test .* its message to rank 1 with tag 5 "
 kill_outright polling
-check "a long computation is named, and is not called stuck" eval 'comes_to_say healthy \
-    "^the job is still running.*: rank 2 has been outside MPI for .* asleep.*; rank 0 waits in MPI_Waitall .* from rank 2 " &&
-    ! shows stuck && { test -n "$sanitizers" || shows long_computation; }'
+# A sample has no stack if the thread woke while it was taken. Then a later save names the function.
+names_long_computation() {
+    for _ in $(seq 100); do
+        comes_to_say healthy "^the job is still running.*: rank 2 has been outside MPI for .* asleep.*; rank 0 waits in MPI_Waitall .* from rank 2 " &&
+            ! shows stuck || return
+        test -z "$sanitizers" && ! shows long_computation || return 0
+        sleep 0.5
+    done
+    return 1
+}
+check "a long computation is named, and is not called stuck" names_long_computation
 touch go
 for _ in $(seq 400); do test -f healthy.json || sleep 0.1; done
 rm healthy.pids
