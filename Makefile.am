@@ -3,7 +3,7 @@ AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/opal -I$(srcdir)/mpi $(JSONC_CFLAGS) $(H
     $(LIBDW_CFLAGS) $(PAPI_CFLAGS)
 # Only for what needs mpi.h: an MPI's include folder may hold other packages' headers.
 with_mpi_flags = $(AM_CPPFLAGS) $(MPI_CFLAGS)
-AM_CFLAGS = -std=c11 -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes \
+AM_CFLAGS = -std=c23 -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes \
     -fvisibility=hidden $(platform_cflags)
 
 # libtool compiles each file twice unless it is told that no static library needs it.

@@ -13,6 +13,7 @@ dnl libtool's current:revision:age, for all the libraries.
 AC_SUBST([LIBRARY_VERSION], [1:0:1])
 
 AC_PROG_CC
+WTIME_COMPILER
 AC_PROG_AWK
 AC_PROG_SED
 AC_PROG_LN_S

@@ -1,8 +1,15 @@
-/* What the code asks of the compiler beyond C11. */
+/* What the code asks of the compiler beyond C23. */
 #ifndef OPAL_BASE_COMPILER_H
 #define OPAL_BASE_COMPILER_H
 
 #include <stdint.h> /* defines __GLIBC__ where that is the C library */
+
+/* configure and quickstart try a compiler on this file. Clang calls itself GCC 4. */
+#if __STDC_VERSION__ < 202311L && !defined(__cplusplus)
+#error "wtime is written in C23"
+#elif defined(__clang__) ? __clang_major__ < 20 : __GNUC__ < 16
+#error "wtime needs GCC 16 or Clang 20, or later"
+#endif
 
 #define OPAL_LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define OPAL_UNLIKELY(condition) __builtin_expect(!!(condition), 0)

@@ -3,7 +3,7 @@
 # installation. The `console` blocks, which build wtime itself, are run by .ci/run.
 . "$srcdir/test/support/tap.sh"
 . "$top_srcdir/test/support/install.sh"
-need linux profile command pkg-config jq "$MPIFC" cmake c++
+need linux profile command pkg-config jq "$MPIFC" c++
 install_in stage
 export $leaks_ignored
 cp "$top_srcdir"/docs/examples/* .

@@ -43,13 +43,13 @@ if test "$has_command" = yes; then
     check "and takes it from its own prefix" grep -q "my stage" out
 fi
 
-if test "$has_profile" = yes && have cmake; then
+if test "$has_profile" = yes && have_cmake; then
     check "CMake builds the examples through pkg-config" eval 'run cmake -S "$top_srcdir/docs/examples" -B cmake \
         -DMPI_C_COMPILER="$(command -v $MPICC)" && run env MAKEFLAGS= cmake --build cmake'
     check "and the installed profiler runs one" eval '
         run mpi 2 "$installed" profile -o p.json cmake/regions && grep -q "\"name\": \"solve\"" p.json'
 else
-    skip "CMake builds the examples through pkg-config" "it needs cmake and the profiler"
+    skip "CMake builds the examples through pkg-config" "it needs CMake 4.4 and the profiler"
 fi
 
 make_in_stage uninstall

@@ -85,7 +85,7 @@ bench_regions() {
     $MPIFC -O2 -o fortran "$top_srcdir/opal/wtime.f90" "$here/regions.f90" $link -lwtime &&
         $MPIFC -O2 -o clock "$here/clock.F90" &&
         ratio "a pair by name, from Fortran" "$(./fortran)" "the MPI's own MPI_Wtime" "$(mpi 1 ./clock)" ns
-    c++ -O2 -I"$top_srcdir" -o guard "$here/guard.cpp" $link -lwtime && ./guard
+    c++ -std=c++23 -O2 -I"$top_srcdir" -o guard "$here/guard.cpp" $link -lwtime && ./guard
     test "$has_python" = no || PYTHONPATH=$libs/wtime-python /usr/bin/python3 -B "$here/regions.py"
 }
 

@@ -7,8 +7,8 @@ export UCX_TLS=self,sm UCX_LOG_LEVEL=error
 # Plug-ins look for GPUs and displays, and slow every start.
 export HWLOC_PLUGINS_PATH=/dev/null
 
-# conda-forge's wrappers name a compiler that need not be installed.
-export MPICH_CC=${MPICH_CC:-cc} OMPI_CC=${OMPI_CC:-cc}
+# The compiler that a wrapper names may be too old for the tests' programs, or not installed.
+export MPICH_CC="${CC:-cc}" OMPI_CC="${CC:-cc}"
 
 # An MPI's own leaks would drown ours; and the tests preload libraries ahead of the sanitizer.
 leaks_ignored=ASAN_OPTIONS=detect_leaks=0:verify_asan_link_order=0

@@ -58,6 +58,12 @@ have() {
     command -v "$1" >/dev/null 2>&1
 }
 
+# As new as docs/examples/CMakeLists.txt asks for.
+have_cmake() {
+    sed -n '/^cmake_minimum_required/p' "$top_srcdir/docs/examples/CMakeLists.txt" >version.cmake &&
+        cmake -P version.cmake >/dev/null 2>&1
+}
+
 # alone COMMAND...: for a job of so many ranks that it would upset any test beside it.
 alone() {
     ! have flock || flock -x 8

@@ -37,7 +37,7 @@ together ./code inlined
 names "a function that was inlined" inlined
 
 if have c++; then
-    compile_mpi -O2 -fno-inline-functions-called-once -DOMPI_SKIP_MPICXX -DMPICH_SKIP_MPICXX -o code++ \
+    compile_mpi -std=gnu++23 -O2 -fno-inline-functions-called-once -DOMPI_SKIP_MPICXX -DMPICH_SKIP_MPICXX -o code++ \
         -x c++ "$here/code.c" -x none $link -lstdc++
     together ./code++ computes
     names "C++: a long name is shortened to what its author wrote" 'physics::Solver<...>::planted'

@@ -113,7 +113,7 @@ int main() {
 }
 END
 if have c++; then
-    compile_mpi -O0 -o throws throws.cc -lstdc++
+    compile_mpi -std=gnu++23 -O0 -o throws throws.cc -lstdc++
     profiled 2 ./throws
     check "C++: an error handler that throws, and readable names" holds p.json \
         '.sites | map(select(.name != "MPI_Finalize") | [.function, .count]) == [["app::Step::operator()", 20]]'

@@ -12,7 +12,9 @@ has() {
     for row; do grep -q "^$row," out || return; done
 }
 
-check "it compiles as C++11" compile_cxx -std=c++11 -o guard "$top_srcdir/test/opal/region/guard.cpp" \
+# The header is compiled with the user's flags, and many codes name an older standard.
+check "it compiles in a C++11 program" compile_cxx -std=c++11 -fsyntax-only -x c++ -include opal/wtime.hpp /dev/null
+check "  and in a C++23 one" compile_cxx -std=c++23 -o guard "$top_srcdir/test/opal/region/guard.cpp" \
     -L"$libs" -Wl,-rpath,"$libs" -lwtime
 run ./guard
 check "an exception ends the regions that it leaves" has "thrown through,0,1" inner,1,1 handler,0,3
