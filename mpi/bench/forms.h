@@ -41,9 +41,6 @@
     DEFINE(post_##name, MPI_I##name(__VA_ARGS__, &c->request))                                     \
     DEFINE_PERSISTENT(name, Name, __VA_ARGS__)
 
-#define FORMS_OF(name)                                                                             \
-    {                                                                                              \
-        call_##name, post_##name, PERSISTENT(name)                                                 \
-    }
+#define FORMS_OF(name) {call_##name, post_##name, PERSISTENT(name)}
 
 #endif

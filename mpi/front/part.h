@@ -20,9 +20,7 @@ struct front_wrapper {
 
 /* For a function wrap_NAME that forwards to next_NAME. */
 #define FRONT_WRAPPER(entry)                                                                       \
-    {                                                                                              \
-        .name = #entry, .function = (opal_function)wrap_##entry, .next = &next_##entry             \
-    }
+    {.name = #entry, .function = (opal_function)wrap_##entry, .next = &next_##entry}
 
 struct front_part {
     /* Must stay first; the other members are valid only if it equals the front's version. */

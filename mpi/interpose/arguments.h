@@ -89,7 +89,7 @@ struct argument_object {
 #define ARGUMENT_OBJECT(is_file, binding, c_handle, address)                                       \
     ((struct argument_object){.kind = 2 * (is_file) + binding_is_fortran(binding),                 \
                               .handle = binding_is_fortran(binding)                                \
-                                            ? (uint64_t) * (const job_fortran_int *)(address)      \
+                                            ? (uint64_t)*(const job_fortran_int *)(address)        \
                                             : (uint64_t)(uintptr_t)(c_handle)})
 
 OPAL_INLINE struct argument_object argument_window(enum binding binding, argument_word value)

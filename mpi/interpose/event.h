@@ -87,10 +87,7 @@ struct event {
     struct argument_array done;
 };
 
-#define EVENT_OF(call_form, from)                                                                  \
-    {                                                                                              \
-        .caller = (from), .bytes = -1, .root = -1, .form = (call_form)                             \
-    }
+#define EVENT_OF(call_form, from) {.caller = (from), .bytes = -1, .root = -1, .form = (call_form)}
 
 OPAL_INLINE bool event_is_wild(int rank, int tag)
 {

@@ -44,10 +44,7 @@ struct sync_keeper {
     struct sync_links links;
 };
 
-#define SYNC_KEEPER_IDLE                                                                           \
-    {                                                                                              \
-        .due_ns = INT64_MAX, .is_at_work = ATOMIC_FLAG_INIT                                        \
-    }
+#define SYNC_KEEPER_IDLE {.due_ns = INT64_MAX, .is_at_work = ATOMIC_FLAG_INIT}
 
 /* Collective, just after a refresh. `on_change` is called whenever the model has changed. */
 void sync_keeper_begin(struct sync_keeper *keeper, wtime_sync *sync,

@@ -57,10 +57,7 @@ struct opal_clock {
     struct opal_calibration calibration;
 };
 
-#define OPAL_CLOCK_INITIALIZER                                                                     \
-    {                                                                                              \
-        .origin_ns = OPAL_ORIGIN_UNSET                                                             \
-    }
+#define OPAL_CLOCK_INITIALIZER {.origin_ns = OPAL_ORIGIN_UNSET}
 
 /* This thread's latest read, as the clock's state plus the ticks into the epoch. It only grows, and
  * so catches a counter that steps back without leaving the epoch. */

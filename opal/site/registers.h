@@ -10,10 +10,7 @@ enum {
     OPAL_DWARF_STACK = 7,
 };
 #define OPAL_PERF_REGISTERS (UINT64_C(1) << 6 | UINT64_C(1) << 7 | UINT64_C(1) << 8)
-#define OPAL_REGISTERS_OF_PERF(words)                                                              \
-    {                                                                                              \
-        .frame = (words)[0], .stack = (words)[1], .code = (words)[2]                               \
-    }
+#define OPAL_REGISTERS_OF_PERF(words) {.frame = (words)[0], .stack = (words)[1], .code = (words)[2]}
 #define OPAL_ADDRESS_BITS UINTPTR_MAX
 #elif defined(__aarch64__)
 enum {
@@ -22,9 +19,7 @@ enum {
 };
 #define OPAL_PERF_REGISTERS (UINT64_C(15) << 29)
 #define OPAL_REGISTERS_OF_PERF(words)                                                              \
-    {                                                                                              \
-        .frame = (words)[0], .link = (words)[1], .stack = (words)[2], .code = (words)[3]           \
-    }
+    {.frame = (words)[0], .link = (words)[1], .stack = (words)[2], .code = (words)[3]}
 /* A return address may be signed in its upper bits. */
 #define OPAL_ADDRESS_BITS ((UINT64_C(1) << 48) - 1)
 #endif

@@ -29,9 +29,6 @@ void page_view(FILE *page, const char *name);
 
 /* Rows that only the script sees. Such a table's fields are made with PAGE_DATA. */
 void page_data(FILE *page, const char *name, struct table table);
-#define PAGE_DATA(member, kind)                                                                    \
-    {                                                                                              \
-        FIELD(member, kind), .traits = FIELD_CSV                                                   \
-    }
+#define PAGE_DATA(member, kind) {FIELD(member, kind), .traits = FIELD_CSV}
 
 #endif

@@ -52,7 +52,7 @@ static void add_pairs(pair_list *pairs, double rank, const number_list *others,
 
 static void write_matrix(FILE *page, const char *name, const pair_list *pairs, double each)
 {
-    double(*sums)[MOST_GROUPS] = memory_allocate(MOST_GROUPS, sizeof *sums);
+    double (*sums)[MOST_GROUPS] = memory_allocate(MOST_GROUPS, sizeof *sums);
     pair_list cells = {0};
     LIST_EACH (pair, *pairs) {
         sums[(int)(pair->from / each)][(int)(pair->to / each)] += pair->amount;

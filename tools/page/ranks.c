@@ -42,10 +42,7 @@ struct activity {
 typedef LIST_OF(struct activity) activity_list;
 
 #define RECORD struct activity
-#define STATE(member)                                                                              \
-    {                                                                                              \
-        FIELD_IN(state., member, NUMBER), .traits = FIELD_CSV                                      \
-    }
+#define STATE(member) {FIELD_IN(state., member, NUMBER), .traits = FIELD_CSV}
 static const struct field state_fields[] = {PAGE_DATA(rank, NUMBER),
                                             STATE(state),
                                             STATE(site),

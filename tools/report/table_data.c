@@ -28,10 +28,10 @@ static void write_member(FILE *page, const char *key, const char *text)
 
 static void write_columns(FILE *page, const struct opal_column *columns)
 {
-    static const char *const units[] = {
-        [OPAL_TEXT] = "text",   [OPAL_COUNT] = "count", [OPAL_SECONDS] = "seconds",
-        [OPAL_BYTES] = "bytes", [OPAL_HERTZ] = "hertz", [OPAL_SHARE] = "share",
-        [OPAL_PLAIN] = "plain", [OPAL_RATE] = "rate"};
+    static const char *const units[] = {[OPAL_TEXT] = "text",       [OPAL_COUNT] = "count",
+                                        [OPAL_SECONDS] = "seconds", [OPAL_BYTES] = "bytes",
+                                        [OPAL_HERTZ] = "hertz",     [OPAL_SHARE] = "share",
+                                        [OPAL_PLAIN] = "plain",     [OPAL_RATE] = "rate"};
     for (const struct opal_column *column = columns; column->key != NULL; column++) {
         fputs(column > columns ? ",{" : "{", page);
         write_member(page, "key", column->key);

@@ -17,9 +17,7 @@ const struct record comparison_row_record = {sizeof(RECORD), row_fields};
 #undef RECORD
 
 #define COLUMN(member, title, measure)                                                             \
-    {                                                                                              \
-        FIELD(member, NUMBER), .heading = title, .unit = OPAL_##measure, .traits = FIELD_CSV       \
-    }
+    {FIELD(member, NUMBER), .heading = title, .unit = OPAL_##measure, .traits = FIELD_CSV}
 
 #define RECORD struct comparison_run
 static const struct field run_fields[] = {

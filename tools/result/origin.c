@@ -2,9 +2,7 @@
 
 #define RECORD struct origin_host
 #define FACT(member, kind, title, measure)                                                         \
-    {                                                                                              \
-        FIELD(member, kind), .heading = title, .unit = measure, .traits = FIELD_ALWAYS             \
-    }
+    {FIELD(member, kind), .heading = title, .unit = measure, .traits = FIELD_ALWAYS}
 static const struct field host_fields[] = {
     FACT(name, TEXT, "name", OPAL_TEXT),
     FACT(cpu_vendor, TEXT, "CPU vendor", OPAL_TEXT),

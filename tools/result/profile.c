@@ -138,9 +138,7 @@ static const struct record team_record = {sizeof(RECORD), team_fields};
 
 #define RECORD struct profile_rank
 #define TIME(member, title, need)                                                                  \
-    {                                                                                              \
-        FIELD(member, NUMBER), .heading = title, .unit = OPAL_SECONDS, .traits = need              \
-    }
+    {FIELD(member, NUMBER), .heading = title, .unit = OPAL_SECONDS, .traits = need}
 static const struct field rank_fields[] = {
     {FIELD(rank, NUMBER), .heading = "rank", .unit = OPAL_COUNT,
      .traits = FIELD_REQUIRED | FIELD_RANK},

@@ -68,10 +68,7 @@ struct record {
 #define FIELD(member, kind) FIELD_IN(, member, kind)
 #define FIELD_IN(path, member, kind)                                                               \
     .key = #member, .offset = offsetof(RECORD, path member), .type = FIELD_##kind
-#define FIELDS_END                                                                                 \
-    {                                                                                              \
-        .key = NULL                                                                                \
-    }
+#define FIELDS_END {.key = NULL}
 
 #define FIELD_EACH(field, record)                                                                  \
     for (const struct field *field = (record)->fields; field->key != NULL; field++)

@@ -45,13 +45,13 @@ static APART void last(void)
 #include <vector>
 namespace physics
 {
-template <typename Cells> struct Solver {
-    APART std::vector<int> planted(const Cells &cells) const
-    {
-        burn(28 * millisecond);
-        return std::vector<int>(cells.size());
-    }
-};
+    template<typename Cells> struct Solver {
+        APART std::vector<int> planted(const Cells &cells) const
+        {
+            burn(28 * millisecond);
+            return std::vector<int>(cells.size());
+        }
+    };
 } /* namespace physics */
 #define planted() physics::Solver<std::map<std::string, std::vector<double>>>().planted({})
 #else

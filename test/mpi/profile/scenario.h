@@ -13,10 +13,7 @@ struct scenario {
     void (*play)(void);
 };
 
-#define SCENARIO(function)                                                                         \
-    {                                                                                              \
-#function, function                                                                        \
-    }
+#define SCENARIO(function) {#function, function}
 
 static inline int play(const char *name, const struct scenario *scenarios, size_t count)
 {
