@@ -111,7 +111,7 @@ static int take_pass(struct sweep *sweep, const point_list *points, int pass)
 
 static int take_passes(struct sweep *sweep)
 {
-    point_list points = {0};
+    point_list points = {};
     LIST_EACH (trial, sweep->trials) {
         LIST_EACH (point, trial->points) {
             *LIST_ADD(points) = point;
@@ -132,8 +132,8 @@ static void end_trial(struct bench_trial *trial, struct bench_output *output)
         if (point->alone.kept == 0) {
             continue;
         }
-        bench_add_row(point, output != NULL ? &output->result.bench.results : NULL);
-        if (output != NULL) {
+        bench_add_row(point, output != nullptr ? &output->result.bench.results : nullptr);
+        if (output != nullptr) {
             bench_output_last_row(output);
         }
     }
@@ -146,7 +146,7 @@ static int sweep_team(const struct bench_team *team, void *context)
     int status = begin_trials(sweep, team);
     status = status == COMMAND_OK ? take_passes(sweep) : status;
     LIST_EACH (trial, sweep->trials) {
-        end_trial(trial, team->rank == 0 ? &sweep->output : NULL);
+        end_trial(trial, team->rank == 0 ? &sweep->output : nullptr);
     }
     sweep->trials.count = 0;
     return status;
@@ -179,19 +179,19 @@ static void add_placement(struct sweep *sweep)
     struct job_text *all = job_gather(own, sizeof own, MPI_COMM_WORLD);
     int size = 0;
     MPI_Comm_size(MPI_COMM_WORLD, &size);
-    for (int rank = 0; all != NULL && rank < size; rank++) {
+    for (int rank = 0; all != nullptr && rank < size; rank++) {
         const char *binding = all[2 * rank + 1].text;
         *LIST_ADD(sweep->output.result.bench.ranks) =
             (struct bench_rank){.rank = rank,
                                 .host = memory_copy_text(all[2 * rank].text),
-                                .binding = memory_copy_text(*binding != '\0' ? binding : NULL)};
+                                .binding = memory_copy_text(*binding != '\0' ? binding : nullptr)};
     }
     free(all);
 }
 
 static int run_sweep(struct sweep *sweep, int rank)
 {
-    text_list left_out = {0};
+    text_list left_out = {};
     int status = bench_reserve(&sweep->settings, &sweep->pool, &left_out);
     status = status == COMMAND_OK && rank == 0
                  ? bench_output_begin(&sweep->output, &sweep->settings)

@@ -3,7 +3,6 @@
 #define MPI_BENCH_CALL_H
 
 #include <mpi.h>
-#include <stdbool.h>
 #include <stdint.h>
 
 /* Flags for how an operation moves data. A block is a message of the row's size. */

@@ -35,13 +35,13 @@ static void add_hosts(struct info *info, const struct clock_report *reports, int
 static int report_clock(struct clock_report *report)
 {
     const struct timespec baseline = {0, 500 * OPAL_NS_PER_MS};
-    wtime_sync *sync = NULL;
+    wtime_sync *sync = nullptr;
     int length = 0;
     MPI_Get_processor_name(report->host, &length);
     SYNC_PASS(wtime_sync_create(MPI_COMM_WORLD, &sync));
     wtime_sync_query(sync, &report->info);
     if (report->info.clocks > 1) {
-        nanosleep(&baseline, NULL);
+        nanosleep(&baseline, nullptr);
     }
     const int status = wtime_sync_update(sync);
     wtime_sync_query(sync, &report->info);
@@ -52,13 +52,13 @@ static int report_clock(struct clock_report *report)
 
 static int describe_job(enum opal_format format)
 {
-    struct clock_report own = {0};
+    struct clock_report own = {};
     const int status = report_clock(&own);
     if (status != WTIME_SUCCESS) {
         return command_fail("cannot synchronise the clocks: %s", wtime_strerror(status));
     }
     struct clock_report *all = job_gather(&own, sizeof own, MPI_COMM_WORLD);
-    if (all == NULL) {
+    if (all == nullptr) {
         return COMMAND_OK;
     }
     struct result result;

@@ -47,7 +47,7 @@ COLLECTIVES(DEFINE_FORMS)
 static const struct bench_operation operations[] = {
     {"reduce_scatter_whole", AS_OSU_SIZES_IT | BENCH_UNEVEN, FORMS_OF(reduce_scatter)},
     {"reduce_scatter_block_whole", AS_OSU_SIZES_IT, FORMS_OF(reduce_scatter_block)},
-    COLLECTIVES(ROW){.name = NULL},
+    COLLECTIVES(ROW){.name = nullptr},
 };
 
 static int64_t blocks_sent(const struct bench_call *call, bool is_root)

@@ -13,7 +13,7 @@ struct translation {
 
 static const char *translate(const struct translation *list, const char *word)
 {
-    while (list->theirs != NULL && strcasecmp(list->theirs, word) != 0) {
+    while (list->theirs != nullptr && strcasecmp(list->theirs, word) != 0) {
         list++;
     }
     return list->ours;
@@ -21,27 +21,24 @@ static const char *translate(const struct translation *list, const char *word)
 
 bool dialect_from_osu(const char *name, struct dialect_name *ours)
 {
-    static const struct translation names[] = {{"latency", "pingpong"},
-                                               {"multi_lat", "multi_pingpong"},
-                                               {"bw", "bandwidth"},
-                                               {"bibw", "bibandwidth"},
-                                               {"mbw_mr", "message_rate"},
-                                               {"put_latency", "put"},
-                                               {"get_latency", "get"},
-                                               {"acc_latency", "accumulate"},
-                                               {"put_bw", "put_bandwidth"},
-                                               {"get_bw", "get_bandwidth"},
-                                               {NULL, NULL}};
+    static const struct translation names[] = {
+        {"latency", "pingpong"},     {"multi_lat", "multi_pingpong"},
+        {"bw", "bandwidth"},         {"bibw", "bibandwidth"},
+        {"mbw_mr", "message_rate"},  {"put_latency", "put"},
+        {"get_latency", "get"},      {"acc_latency", "accumulate"},
+        {"put_bw", "put_bandwidth"}, {"get_bw", "get_bandwidth"},
+        {nullptr, nullptr}};
     static const char ending[] = "_persistent";
     if (strncasecmp(name, "osu_", 4) != 0) {
         return false;
     }
-    const char *stem = translate(names, name + 4) != NULL ? translate(names, name + 4) : name + 4;
+    const char *stem =
+        translate(names, name + 4) != nullptr ? translate(names, name + 4) : name + 4;
     const char *last_word = strrchr(stem, '_');
-    const bool is_persistent = last_word != NULL && strcasecmp(last_word, ending) == 0;
+    const bool is_persistent = last_word != nullptr && strcasecmp(last_word, ending) == 0;
     snprintf(ours->text, sizeof ours->text, "%.*s%s%s",
              (int)(strlen(stem) - (is_persistent ? strlen(ending) : 0)), stem,
-             strcasestr(stem, "reduce_scatter") != NULL ? "_whole" : "",
+             strcasestr(stem, "reduce_scatter") != nullptr ? "_whole" : "",
              is_persistent ? "_init" : "");
     return true;
 }
@@ -55,10 +52,11 @@ int dialect_refuse_name(const char *name)
                                                {"Sendrecv", "halo --dims 1"},
                                                {"Unidir_put", "put"},
                                                {"Unidir_get", "get"},
-                                               {NULL, NULL}};
+                                               {nullptr, nullptr}};
     const char *ours = translate(names, name);
-    return ours != NULL ? command_misuse("%s is IMB's name; the nearest here is '%s'", name, ours)
-                        : command_misuse("unknown collective '%s'", name);
+    return ours != nullptr
+               ? command_misuse("%s is IMB's name; the nearest here is '%s'", name, ours)
+               : command_misuse("unknown collective '%s'", name);
 }
 
 int dialect_refuse_imb_flags(char *const *arguments)
@@ -84,13 +82,13 @@ int dialect_refuse_imb_flags(char *const *arguments)
         {"-map", "the launcher places the ranks, and --ranks LIST takes the first ones"},
         {"-sync", "every call has an aligned start; --delay RANK:TIME makes a rank late"},
         {"-imb_barrier", "every call has an aligned start; --delay RANK:TIME makes a rank late"},
-        {NULL, NULL}};
-    for (; *arguments != NULL; arguments++) {
+        {nullptr, nullptr}};
+    for (; *arguments != nullptr; arguments++) {
         const char *ours = translate(flags, *arguments);
-        if (ours != NULL) {
+        if (ours != nullptr) {
             return command_misuse("%s is IMB's flag; here, %s", *arguments, ours);
         }
-        arguments += strcmp(*arguments, "--label") == 0 && arguments[1] != NULL;
+        arguments += strcmp(*arguments, "--label") == 0 && arguments[1] != nullptr;
     }
     return COMMAND_CONTINUE;
 }
@@ -107,16 +105,16 @@ int dialect_take_osu_flag(int letter, const char *value)
         {'w', "allocate", "windows come from MPI_Win_allocate"},
         {'t', "0", "no MPI_Test is made during the work; for a row's time, use --time"},
         {'u', "0", "every call is checked"},
-        {'N', NULL, "use --dims N, for the neighbours on a periodic grid"},
-        {'d', NULL, "buffers are in the host's memory"},
-        {'D', NULL, "datatypes are contiguous"},
-        {'G', NULL, "use --histogram, or 'wtime report FILE.json -o FILE.html'"},
+        {'N', nullptr, "use --dims N, for the neighbours on a periodic grid"},
+        {'d', nullptr, "buffers are in the host's memory"},
+        {'D', nullptr, "datatypes are contiguous"},
+        {'G', nullptr, "use --histogram, or 'wtime report FILE.json -o FILE.html'"},
     };
     size_t i = 0;
     while (i + 1 < OPAL_COUNT_OF(flags) && flags[i].letter != letter) {
         i++;
     }
-    return flags[i].accepted != NULL && strcasecmp(value, flags[i].accepted) == 0
+    return flags[i].accepted != nullptr && strcasecmp(value, flags[i].accepted) == 0
                ? COMMAND_CONTINUE
                : command_misuse("OSU's -%c %s cannot be had here: %s", letter, value, flags[i].why);
 }

@@ -3,8 +3,6 @@
 #ifndef MPI_BENCH_DIALECTS_H
 #define MPI_BENCH_DIALECTS_H
 
-#include <stdbool.h>
-
 struct dialect_name {
     char text[64];
 };

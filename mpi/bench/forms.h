@@ -33,7 +33,7 @@
 #define PERSISTENT(name) prepare_##name
 #else
 #define DEFINE_PERSISTENT(name, Name, ...)
-#define PERSISTENT(name) NULL
+#define PERSISTENT(name) nullptr
 #endif
 
 #define DEFINE_FORMS(name, Name, flow, ...)                                                        \

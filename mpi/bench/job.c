@@ -12,7 +12,7 @@
 int job_begin(void)
 {
     int rank = 0;
-    MPI_Init(NULL, NULL);
+    MPI_Init(nullptr, nullptr);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     command_is_silent = rank != 0;
     return rank;
@@ -59,7 +59,7 @@ void job_sleep_until_done(MPI_Request *request)
     for (int done = 0, looks = 1;
          PMPI_Test(request, &done, MPI_STATUS_IGNORE) == MPI_SUCCESS && !done; looks++) {
         if (looks % LOOKS_BETWEEN_NAPS == 0) {
-            nanosleep(&nap, NULL);
+            nanosleep(&nap, nullptr);
         }
     }
 }
@@ -71,7 +71,7 @@ void *job_gather(const void *own, size_t size, MPI_Comm comm)
     MPI_Request request = MPI_REQUEST_NULL;
     PMPI_Comm_rank(comm, &rank);
     PMPI_Comm_size(comm, &ranks);
-    void *all = rank == 0 ? memory_allocate((size_t)ranks, size) : NULL;
+    void *all = rank == 0 ? memory_allocate((size_t)ranks, size) : nullptr;
     PMPI_Igather(own, (int)size, MPI_BYTE, all, (int)size, MPI_BYTE, 0, comm, &request);
     sync_wait(&request);
     return all;

@@ -95,8 +95,8 @@ static double slurm_number(const char *variable)
 {
     const char *text = getenv(variable);
     int64_t number = 0;
-    return text != NULL && opal_parse_count(text, &number) && number > 0 ? (double)number
-                                                                         : INFINITY;
+    return text != nullptr && opal_parse_count(text, &number) && number > 0 ? (double)number
+                                                                            : INFINITY;
 }
 
 /* The host's, or as much of it as Slurm has given the job. */
@@ -121,7 +121,7 @@ static double share_of_memory(double need, MPI_Comm host)
 int bench_reserve(struct bench_settings *settings, struct bench_pool *pool, text_list *left_out)
 {
     MPI_Comm host = MPI_COMM_NULL;
-    struct need need = {0};
+    struct need need = {};
     PMPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &host);
     /* The MPI needs room too: a reduction may copy all of its input. */
     settings->room_bytes = (settings->is_cold ? 0.125 : 0.25) / share_of_memory(1, host);
@@ -142,7 +142,7 @@ int bench_reserve(struct bench_settings *settings, struct bench_pool *pool, text
     pool->send_size = whole_pages((size_t)need.send_bytes);
     pool->size = whole_pages((size_t)pool_bytes);
     pool->bytes = aligned_alloc(PAGE, pool->size);
-    int failed = pool->bytes == NULL;
+    int failed = pool->bytes == nullptr;
     if (!failed) {
         /* Touches every page, so that none is the shared zero page. As floats, the values neither
          * are denormal nor overflow. */

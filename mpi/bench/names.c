@@ -31,7 +31,7 @@ static bool is_chosen(const struct bench_choice *choice, const char *name)
     if (is_called(name, choice->name)) {
         return true;
     }
-    if (choice->family->name != NULL) {
+    if (choice->family->name != nullptr) {
         return choice->form == BENCH_BLOCKING && is_called(name, choice->family->name);
     }
     return !(choice->operation->flow & BENCH_WHOLE_VECTOR) &&
@@ -58,14 +58,14 @@ static enum match choose_in(const struct bench_family *family, enum bench_form f
                             const char *name, struct bench_settings *settings)
 {
     enum match match = UNKNOWN;
-    for (const struct bench_operation *operation = family->operations; operation->name != NULL;
+    for (const struct bench_operation *operation = family->operations; operation->name != nullptr;
          operation++) {
         struct bench_choice choice = {.family = family, .operation = operation, .form = form};
         snprintf(choice.name, sizeof choice.name, "%s%s%s", form == BENCH_NONBLOCKING ? "i" : "",
                  operation->name, form == BENCH_PERSISTENT ? "_init" : "");
-        const bool has_forms = operation->forms[BENCH_NONBLOCKING] != NULL;
+        const bool has_forms = operation->forms[BENCH_NONBLOCKING] != nullptr;
         if ((form == BENCH_BLOCKING || has_forms) && is_chosen(&choice, name)) {
-            match = operation->forms[form] != NULL ? ADDED : LACKING;
+            match = operation->forms[form] != nullptr ? ADDED : LACKING;
             if (match == ADDED) {
                 add_choice(settings, &choice);
             }
@@ -136,7 +136,7 @@ bool bench_find_reduction(const char *name, struct bench_reduction *reduction)
 struct bench_type bench_type_for(const struct bench_settings *settings, unsigned flow)
 {
     struct bench_type type = settings->type;
-    if (type.name == NULL) {
+    if (type.name == nullptr) {
         const char *for_reductions = settings->reduction.kind >= BENCH_BAND ? "int" : "float";
         const char *for_others = settings->has_osu_name ? "char" : "byte";
         bench_find_type(flow & BENCH_REDUCES ? for_reductions : for_others, &type);

@@ -56,13 +56,13 @@ static int exchange_halo(struct bench_call *c)
 #define ROW(name, Name, flow, ...) {#name, BENCH_NEIGHBOURS | (flow), FORMS_OF(name)},
 static const struct bench_operation operations[] = {
     {"halo", BENCH_NEIGHBOURS | EXCHANGES, {exchange_halo}},
-    COLLECTIVES(ROW){.name = NULL},
+    COLLECTIVES(ROW){.name = nullptr},
 };
 
 static struct neighbours neighbours_of(const struct bench_call *call, int rank)
 {
     const struct grid *grid = call->own;
-    struct neighbours found = {0};
+    struct neighbours found = {};
     for (int axis = call->dimensions - 1, stride = 1; axis >= 0; stride *= grid->lengths[axis--]) {
         const int length = grid->lengths[axis];
         const int place = rank / stride % length;

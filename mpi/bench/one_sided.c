@@ -42,7 +42,7 @@ static const struct bench_operation operations[] = {
     {"accumulate", ONE_SIDED | BENCH_REDUCES, {transfer}},
     {"put_bandwidth", ONE_SIDED | BENCH_STREAMS, {transfer}},
     {"get_bandwidth", ONE_SIDED | BENCH_FETCHES | BENCH_STREAMS, {transfer}},
-    {.name = NULL},
+    {.name = nullptr},
 };
 
 static struct bench_room room(const struct bench_call *call)

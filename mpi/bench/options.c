@@ -40,10 +40,10 @@ static int parse_delay(const char *value, struct bench_settings *settings)
 {
     char *text = memory_copy_text(value);
     char *colon = strchr(text, ':');
-    if (colon != NULL) {
+    if (colon != nullptr) {
         *colon = '\0';
     }
-    const bool is_valid = colon != NULL && opal_parse_count(text, &settings->late_rank) &&
+    const bool is_valid = colon != nullptr && opal_parse_count(text, &settings->late_rank) &&
                           opal_parse_seconds(colon + 1, &settings->delay_s);
     free(text);
     return command_accept(is_valid, "--delay", "a rank and a time, such as 1:200us", value);
@@ -132,7 +132,7 @@ static int take_output_option(int option, const char *value, struct bench_settin
         settings->osu.is_full = true;
         break;
     case 'z':
-        return parse_percentiles(value != NULL ? value : "50,90,99", &settings->osu);
+        return parse_percentiles(value != nullptr ? value : "50,90,99", &settings->osu);
     case BENCH_HISTOGRAM:
         settings->shows_histograms = true;
         break;
@@ -219,10 +219,10 @@ int bench_take_option(int option, const char *value, struct bench_settings *sett
 int bench_take_operands(char *const *operands, struct bench_settings *settings)
 {
     int status = COMMAND_CONTINUE;
-    for (; *operands != NULL && status == COMMAND_CONTINUE; operands++) {
+    for (; *operands != nullptr && status == COMMAND_CONTINUE; operands++) {
         char *names = memory_copy_text(*operands);
-        for (const char *name = strtok(names, ", "); name != NULL && status == COMMAND_CONTINUE;
-             name = strtok(NULL, ", ")) {
+        for (const char *name = strtok(names, ", "); name != nullptr && status == COMMAND_CONTINUE;
+             name = strtok(nullptr, ", ")) {
             status = bench_choose(settings, name);
         }
         free(names);
@@ -258,42 +258,43 @@ static int follow_osu(struct parsing *parsing)
 
 int bench_parse(int argc, char **argv, int world_size, struct bench_settings *settings)
 {
-    static const struct option words[] = {{"message-size", required_argument, NULL, 'm'},
-                                          {"mem-limit", required_argument, NULL, 'M'},
-                                          {"iterations", required_argument, NULL, 'i'},
-                                          {"warmup", required_argument, NULL, 'x'},
-                                          {"validation", no_argument, NULL, 'c'},
-                                          {"check", no_argument, NULL, 'c'},
-                                          {"time", required_argument, NULL, BENCH_TIME},
-                                          {"precision", required_argument, NULL, BENCH_PRECISION},
-                                          {"datatype", required_argument, NULL, 'T'},
-                                          {"type", required_argument, NULL, 'T'},
-                                          {"op", required_argument, NULL, BENCH_OP},
-                                          {"root", required_argument, NULL, BENCH_ROOT},
-                                          {"root-rank", required_argument, NULL, 'k'},
-                                          {"in-place", no_argument, NULL, 'l'},
-                                          {"cold", no_argument, NULL, BENCH_COLD},
-                                          {"delay", required_argument, NULL, BENCH_DELAY},
-                                          {"ranks", required_argument, NULL, BENCH_RANKS},
-                                          {"groups", required_argument, NULL, BENCH_GROUPS},
-                                          {"pairs", required_argument, NULL, 'p'},
-                                          {"num-pairs", required_argument, NULL, 'p'},
-                                          {"window", required_argument, NULL, 'W'},
-                                          {"window-size", required_argument, NULL, 'W'},
-                                          {"dims", required_argument, NULL, BENCH_DIMS},
-                                          {"histogram", no_argument, NULL, BENCH_HISTOGRAM},
-                                          {"full", no_argument, NULL, 'f'},
-                                          {"tail-lat", optional_argument, NULL, 'z'},
-                                          {"print-rate", required_argument, NULL, 'R'},
-                                          {"sync-option", required_argument, NULL, 's'},
-                                          {"win-options", required_argument, NULL, 'w'},
-                                          {"format", required_argument, NULL, BENCH_FORMAT},
-                                          {"output", required_argument, NULL, 'o'},
-                                          {"label", required_argument, NULL, BENCH_LABEL},
-                                          {"quiet", no_argument, NULL, 'q'},
-                                          {"mpi", required_argument, NULL, BENCH_MPI},
-                                          {"help", no_argument, NULL, 'h'},
-                                          {NULL, 0, NULL, 0}};
+    static const struct option words[] = {
+        {"message-size", required_argument, nullptr, 'm'},
+        {"mem-limit", required_argument, nullptr, 'M'},
+        {"iterations", required_argument, nullptr, 'i'},
+        {"warmup", required_argument, nullptr, 'x'},
+        {"validation", no_argument, nullptr, 'c'},
+        {"check", no_argument, nullptr, 'c'},
+        {"time", required_argument, nullptr, BENCH_TIME},
+        {"precision", required_argument, nullptr, BENCH_PRECISION},
+        {"datatype", required_argument, nullptr, 'T'},
+        {"type", required_argument, nullptr, 'T'},
+        {"op", required_argument, nullptr, BENCH_OP},
+        {"root", required_argument, nullptr, BENCH_ROOT},
+        {"root-rank", required_argument, nullptr, 'k'},
+        {"in-place", no_argument, nullptr, 'l'},
+        {"cold", no_argument, nullptr, BENCH_COLD},
+        {"delay", required_argument, nullptr, BENCH_DELAY},
+        {"ranks", required_argument, nullptr, BENCH_RANKS},
+        {"groups", required_argument, nullptr, BENCH_GROUPS},
+        {"pairs", required_argument, nullptr, 'p'},
+        {"num-pairs", required_argument, nullptr, 'p'},
+        {"window", required_argument, nullptr, 'W'},
+        {"window-size", required_argument, nullptr, 'W'},
+        {"dims", required_argument, nullptr, BENCH_DIMS},
+        {"histogram", no_argument, nullptr, BENCH_HISTOGRAM},
+        {"full", no_argument, nullptr, 'f'},
+        {"tail-lat", optional_argument, nullptr, 'z'},
+        {"print-rate", required_argument, nullptr, 'R'},
+        {"sync-option", required_argument, nullptr, 's'},
+        {"win-options", required_argument, nullptr, 'w'},
+        {"format", required_argument, nullptr, BENCH_FORMAT},
+        {"output", required_argument, nullptr, 'o'},
+        {"label", required_argument, nullptr, BENCH_LABEL},
+        {"quiet", no_argument, nullptr, 'q'},
+        {"mpi", required_argument, nullptr, BENCH_MPI},
+        {"help", no_argument, nullptr, 'h'},
+        {nullptr, 0, nullptr, 0}};
     static const struct command_options options = {
         ":m:M:i:x:cT:k:lp:W:fz::R:o:qhb:s:w:t:u:N:d:D:G:", words, take_option};
     struct parsing parsing = {.settings = settings, .sizes = ":"};
@@ -307,7 +308,7 @@ int bench_parse(int argc, char **argv, int world_size, struct bench_settings *se
     status = status == COMMAND_CONTINUE && settings->has_osu_name ? follow_osu(&parsing) : status;
     status = status == COMMAND_CONTINUE ? bench_check_options(settings, parsing.is_given) : status;
     status = status == COMMAND_CONTINUE ? bench_check_settings(settings) : status;
-    if (status == COMMAND_CONTINUE && !settings->has_format && settings->output != NULL) {
+    if (status == COMMAND_CONTINUE && !settings->has_format && settings->output != nullptr) {
         /* The table is shown anyway, so a file gets what can be read back. */
         settings->format =
             strcmp(settings->output, "-") != 0 ? OPAL_FORMAT_JSON : OPAL_FORMAT_TABLE;

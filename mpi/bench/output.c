@@ -13,7 +13,7 @@
 
 static bool writes_file(const struct bench_settings *settings)
 {
-    return settings->output != NULL && strcmp(settings->output, "-") != 0;
+    return settings->output != nullptr && strcmp(settings->output, "-") != 0;
 }
 
 static int save(const struct bench_output *output, const char *path)

@@ -66,7 +66,7 @@ static const struct bench_operation operations[] = {
     {"bandwidth", PAIRED | BENCH_STREAMS, {stream_one_way}},
     {"bibandwidth", PAIRED | BENCH_STREAMS | BENCH_BOTH_WAYS, {stream_both_ways}},
     {"message_rate", PAIRED | BENCH_STREAMS | BENCH_ALL_PAIRS, {stream_one_way}},
-    {.name = NULL},
+    {.name = nullptr},
 };
 
 static struct bench_room room(const struct bench_call *call)

@@ -56,8 +56,8 @@ static struct bench_row *add_row(struct bench_point *point, const wtime_measurem
     row->collective = memory_copy_text(point->trial->choice->name);
     row->ranks = point->trial->team->ranks;
     row->bytes = (double)point->bytes;
-    row->datatype = memory_copy_text(call->flow & BENCH_MOVES ? call->type.name : NULL);
-    row->op = memory_copy_text(call->flow & BENCH_REDUCES ? call->reduction.name : NULL);
+    row->datatype = memory_copy_text(call->flow & BENCH_MOVES ? call->type.name : nullptr);
+    row->op = memory_copy_text(call->flow & BENCH_REDUCES ? call->reduction.name : nullptr);
     row->median_s = result->median_s * scale;
     row->ci_low_s = result->ci_low_s * scale;
     row->ci_high_s = result->ci_high_s * scale;
@@ -129,7 +129,7 @@ void bench_add_row(struct bench_point *point, bench_row_list *rows)
             point->phase_calls > 0 ? point->phases_s[phase] / (double)point->phase_calls : NAN;
     }
     struct rank_figures *all = job_gather(&own, sizeof own, point->trial->team->comm);
-    if (rows != NULL) {
+    if (rows != nullptr) {
         struct bench_row *row = add_row(point, &result, rows);
         row->slowest_rank = result.slowest_rank;
         row->slowest_share = result.slowest_share;

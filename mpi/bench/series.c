@@ -38,7 +38,7 @@ bool bench_series_add(struct bench_series *series, int64_t value)
 
 void bench_series_double(struct bench_series *series, int64_t smallest, int64_t largest)
 {
-    *series = (struct bench_series){0};
+    *series = (struct bench_series){};
     for (int64_t value = smallest; value <= largest; value = OPAL_MAX(2 * value, 1)) {
         bench_series_add(series, value);
     }
@@ -69,7 +69,7 @@ static int parse_list(struct bench_series *series, const struct bench_series_rul
                       char *text)
 {
     *series = (struct bench_series){.is_listed = true};
-    for (const char *item = strtok(text, ","); item != NULL; item = strtok(NULL, ",")) {
+    for (const char *item = strtok(text, ","); item != nullptr; item = strtok(nullptr, ",")) {
         int64_t value = 0;
         const char *digits = item + strspn(item, " ");
         /* Refuses a leading zero: "1,024" is probably one number, not a list. */
@@ -90,10 +90,10 @@ int bench_series_parse(struct bench_series *series, const struct bench_series_ru
     char *text = memory_copy_text(value);
     char *colon = strchr(text, ':');
     int status = COMMAND_CONTINUE;
-    if (colon != NULL) {
+    if (colon != nullptr) {
         *colon = '\0';
         status = parse_range(series, rules, text, colon + 1);
-    } else if (rules->lone_is_list || strchr(text, ',') != NULL || is_blank(text)) {
+    } else if (rules->lone_is_list || strchr(text, ',') != nullptr || is_blank(text)) {
         status = parse_list(series, rules, text);
     } else {
         status = parse_range(series, rules, "", text);

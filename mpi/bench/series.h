@@ -2,7 +2,6 @@
 #ifndef MPI_BENCH_SERIES_H
 #define MPI_BENCH_SERIES_H
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 

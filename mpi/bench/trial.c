@@ -28,8 +28,8 @@ void bench_catch_interrupts(void)
 {
     const struct sigaction action = {.sa_handler = note_interrupt,
                                      .sa_flags = SA_RESTART | SA_RESETHAND};
-    sigaction(SIGINT, &action, NULL);
-    sigaction(SIGTERM, &action, NULL);
+    sigaction(SIGINT, &action, nullptr);
+    sigaction(SIGTERM, &action, nullptr);
 }
 
 static void spin(double seconds)
@@ -94,7 +94,7 @@ static int aim(struct bench_trial *trial, int64_t bytes)
     call->root = call->rotates ? (int)(trial->round % (uint64_t)call->ranks) : call->root;
     bench_place(trial->team->pool, trial->team->settings->is_cold, choice->family->room(call),
                 call);
-    if (choice->family->aim != NULL) {
+    if (choice->family->aim != nullptr) {
         choice->family->aim(call);
     }
     trial->is_aimed = !trial->team->settings->is_cold && !call->rotates;
@@ -180,7 +180,7 @@ int bench_trial_begin(struct bench_trial *trial, const struct bench_team *team,
 void bench_trial_end(struct bench_trial *trial)
 {
     struct bench_call *call = &trial->call;
-    if (trial->is_set_up && trial->choice->family->tear_down != NULL) {
+    if (trial->is_set_up && trial->choice->family->tear_down != nullptr) {
         trial->choice->family->tear_down(call);
     }
     if (trial->group != MPI_COMM_NULL) {

@@ -35,11 +35,11 @@ static void prepare_rank(struct cause_work *work, const struct cause_rank *rank,
     cause_log_thin(log, level);
     put_in_order(log);
     struct cause_lateness *lateness = malloc((log->stays.count + 1) * sizeof *lateness);
-    for (size_t i = 0; lateness != NULL && i < log->stays.count; i++) {
+    for (size_t i = 0; lateness != nullptr && i < log->stays.count; i++) {
         lateness[i] = (struct cause_lateness){.until_ns = INT64_MIN, .maybe_until_ns = INT64_MIN};
     }
     work->lateness[rank - work->job->ranks] = lateness;
-    work->has_failed |= lateness == NULL || log->marks.count == 0;
+    work->has_failed |= lateness == nullptr || log->marks.count == 0;
     work->instants = OPAL_MAX(work->instants, cause_log_instants(log));
     work->threads += log->threads;
 }
@@ -55,7 +55,7 @@ static bool prepare(struct cause_work *work)
     level = cause_greatest(work, level);
     work->lateness = calloc(work->job->rank_count + 1, sizeof(void *));
     work->by_instant = malloc((CAUSE_MOST_INSTANTS + 1) * sizeof *work->by_instant);
-    work->has_failed = work->lateness == NULL || work->by_instant == NULL;
+    work->has_failed = work->lateness == nullptr || work->by_instant == nullptr;
     CAUSE_EACH_RANK (rank, work) {
         if (!work->has_failed) {
             prepare_rank(work, rank, (int)level);
@@ -79,7 +79,7 @@ bool cause_analyse(struct cause_job *job)
         cause_tally(&work);
         is_done = !cause_greatest(&work, work.has_failed);
     }
-    for (size_t i = 0; work.lateness != NULL && i < job->rank_count; i++) {
+    for (size_t i = 0; work.lateness != nullptr && i < job->rank_count; i++) {
         free(work.lateness[i]);
     }
     free(work.lateness);
@@ -93,5 +93,5 @@ void cause_findings_free(struct cause_findings *findings)
     opal_map_free(&findings->by_partner);
     cause_list_free(&findings->history.any);
     cause_list_free(&findings->stretches.any);
-    *findings = (struct cause_findings){0};
+    *findings = (struct cause_findings){};
 }

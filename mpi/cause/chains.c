@@ -29,7 +29,7 @@ static struct cause_waiter *awaited_by(const cause_waiter_list *waiters,
     CAUSE_SEARCH(index, 0, waiters->count, by_place(&waiters->items[index], &key) >= 0);
     return index < waiters->count && by_place(&waiters->items[index], &key) == 0
                ? &waiters->items[index]
-               : NULL;
+               : nullptr;
 }
 
 /* Points each waiter on the chain from `first` at the thread at the chain's end. A chain can seem
@@ -38,7 +38,7 @@ static struct cause_waiter *awaited_by(const cause_waiter_list *waiters,
 static void follow(const cause_waiter_list *waiters, struct cause_waiter *first)
 {
     struct cause_waiter *last = first;
-    for (struct cause_waiter *next = first; next != NULL && next->progress != ON_THE_WAY;) {
+    for (struct cause_waiter *next = first; next != nullptr && next->progress != ON_THE_WAY;) {
         last = next;
         if (last->progress == FOLLOWED) {
             break;
@@ -48,7 +48,8 @@ static void follow(const cause_waiter_list *waiters, struct cause_waiter *first)
     }
     const int32_t rank = last->awaited_rank;
     const uint32_t thread = last->awaited_thread;
-    for (struct cause_waiter *waiter = first; waiter != NULL && waiter->progress == ON_THE_WAY;) {
+    for (struct cause_waiter *waiter = first;
+         waiter != nullptr && waiter->progress == ON_THE_WAY;) {
         struct cause_waiter *next = awaited_by(waiters, waiter);
         waiter->awaited_rank = rank;
         waiter->awaited_thread = thread;
@@ -61,12 +62,13 @@ void cause_add_share(struct cause_work *work, struct opal_map *shares, uint32_t 
                      int64_t wait_ns)
 {
     struct cause_share *share = opal_map_find(shares, site, (uint64_t)rank);
-    share = share != NULL ? share : opal_map_add(shares, site, (uint64_t)rank, sizeof *share, NULL);
-    if (share != NULL) {
+    share = share != nullptr ? share
+                             : opal_map_add(shares, site, (uint64_t)rank, sizeof *share, nullptr);
+    if (share != nullptr) {
         *share =
             (struct cause_share){.site = site, .rank = rank, .wait_ns = share->wait_ns + wait_ns};
     }
-    work->has_failed |= share == NULL;
+    work->has_failed |= share == nullptr;
 }
 
 /* The waiting that one thread caused at one instant. It is added up before it is sent, or else a
@@ -99,7 +101,7 @@ static int by_charged(const void *left, const void *right)
 
 static charge_list list_charges(struct cause_work *work, const cause_waiter_list *waiters)
 {
-    charge_list charges = {0};
+    charge_list charges = {};
     CAUSE_EACH (waiter, *waiters) {
         const struct charge charge = {.to = waiter->awaited_rank,
                                       .instant = waiter->instant,
@@ -171,7 +173,7 @@ void cause_follow_chains(struct cause_work *work, cause_waiter_list *waiters)
             cause_add_share(work, &rank->findings.by_cause, waiter->site, waiter->awaited_rank,
                             waiter->weight_ns);
         }
-        if (sight != NULL && sight->state == CAUSE_WAITING) {
+        if (sight != nullptr && sight->state == CAUSE_WAITING) {
             sight->other = (uint32_t)waiter->awaited_rank;
         }
     }

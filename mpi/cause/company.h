@@ -4,7 +4,6 @@
 #ifndef MPI_CAUSE_COMPANY_H
 #define MPI_CAUSE_COMPANY_H
 
-#include <stdbool.h>
 #include <stddef.h>
 
 /* Starts zeroed. */

@@ -27,13 +27,13 @@ static struct cause_need *own_total(const struct cause_rank *rank, uint64_t lane
     CAUSE_SEARCH(index, 0, rank->totals.count, rank->totals.items[index].lane >= lane);
     return index < rank->totals.count && rank->totals.items[index].lane == lane
                ? &rank->totals.items[index]
-               : NULL;
+               : nullptr;
 }
 
 /* Sets the `scratch` of each of a rank's totals to the peer's total for the same lane, or to 0. */
 static void exchange_totals(struct cause_work *work)
 {
-    CAUSE_LIST_OF(struct total) totals = {0};
+    CAUSE_LIST_OF(struct total) totals = {};
     CAUSE_EACH_RANK (rank, work) {
         CAUSE_SORT(rank->totals, cause_need_order);
         CAUSE_EACH (own, rank->totals) {
@@ -47,8 +47,8 @@ static void exchange_totals(struct cause_work *work)
     CAUSE_ROUTE(work, totals);
     CAUSE_EACH (total, totals) {
         const struct cause_rank *rank = cause_find_rank(work, total->to);
-        struct cause_need *own = rank != NULL ? own_total(rank, total->lane) : NULL;
-        if (own != NULL) {
+        struct cause_need *own = rank != nullptr ? own_total(rank, total->lane) : nullptr;
+        if (own != nullptr) {
             own->scratch = total->number;
         }
     }
@@ -64,7 +64,7 @@ static bool is_in_step(const struct cause_rank *rank, const struct cause_need *n
         return team_sums[sum_index(need->lane)] == 0;
     }
     const struct cause_need *own = own_total(rank, need->lane);
-    if (own == NULL) {
+    if (own == nullptr) {
         return cause_class_of(need->lane) >= CAUSE_LASTING_CLASSES;
     }
     const uint32_t sent = cause_direction_of(need->lane) == CAUSE_SEND ? own->number : own->scratch;
@@ -80,7 +80,7 @@ static void spoil_lanes(const struct cause_rank *rank, const uint64_t *team_sums
 {
     CAUSE_EACH (need, rank->log->needs) {
         struct cause_need *own = own_total(rank, need->lane);
-        if (own != NULL && cause_direction_of(need->lane) == CAUSE_RECEIVE &&
+        if (own != nullptr && cause_direction_of(need->lane) == CAUSE_RECEIVE &&
             !is_in_step(rank, need, team_sums)) {
             own->scratch = own->number + 1;
         }
@@ -89,7 +89,7 @@ static void spoil_lanes(const struct cause_rank *rank, const uint64_t *team_sums
 
 static void doubt_lanes_out_of_step(struct cause_work *work)
 {
-    uint64_t team_sums[CAUSE_TEAM_SUMS] = {0};
+    uint64_t team_sums[CAUSE_TEAM_SUMS] = {};
     CAUSE_EACH_RANK (rank, work) {
         for (size_t i = 0; i < CAUSE_TEAM_SUMS; i++) {
             team_sums[i] += rank->team_sums[i];
@@ -111,7 +111,7 @@ static void doubt_lanes_out_of_step(struct cause_work *work)
 /* On the global clock. INT64_MIN for a rank that is missing. */
 static int64_t known_until_ns(const struct cause_rank *rank)
 {
-    return rank != NULL ? cause_moment_of(rank->log, rank->known_until_ns).global_ns : INT64_MIN;
+    return rank != nullptr ? cause_moment_of(rank->log, rank->known_until_ns).global_ns : INT64_MIN;
 }
 
 static void doubt_calls_beyond_the_records(struct cause_work *work)

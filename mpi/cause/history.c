@@ -18,7 +18,7 @@ struct cause_sight *cause_sight_of(const struct cause_rank *rank, uint32_t threa
 {
     return thread == 0 && instant < rank->findings.history.count
                ? &rank->findings.history.items[instant]
-               : NULL;
+               : nullptr;
 }
 
 static int by_place(const void *left, const void *right)

@@ -7,7 +7,6 @@
 #ifndef MPI_CAUSE_LANE_H
 #define MPI_CAUSE_LANE_H
 
-#include <stdbool.h>
 #include <stdint.h>
 
 enum cause_direction {

@@ -13,11 +13,11 @@ bool cause_list_reserve(struct cause_list *list, size_t count, size_t item_size)
     const size_t room = count + count / 2 + 4;
     void *items = realloc(list->items, room * item_size);
     errno = saved_errno;
-    if (items != NULL) {
+    if (items != nullptr) {
         list->items = items;
         list->room = room;
     }
-    return items != NULL;
+    return items != nullptr;
 }
 
 bool cause_list_add(struct cause_list *list, const void *item, size_t item_size)
@@ -40,5 +40,5 @@ void cause_list_sort(struct cause_list *list, size_t item_size,
 void cause_list_free(struct cause_list *list)
 {
     free(list->items);
-    *list = (struct cause_list){0};
+    *list = (struct cause_list){};
 }

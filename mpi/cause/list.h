@@ -2,7 +2,6 @@
 #ifndef MPI_CAUSE_LIST_H
 #define MPI_CAUSE_LIST_H
 
-#include <stdbool.h>
 #include <stddef.h>
 
 /* Starts zeroed. */
@@ -37,8 +36,8 @@ void cause_list_free(struct cause_list *list);
 
 /* Declares `item`, a pointer to each item in turn. */
 #define CAUSE_EACH(item, list)                                                                     \
-    for (__typeof__(*(list).items) *item = (list).count > 0 ? (list).items : NULL; item != NULL;   \
-         item = item + 1 < (list).items + (list).count ? item + 1 : NULL)
+    for (typeof(*(list).items) *item = (list).count > 0 ? (list).items : nullptr; item != nullptr; \
+         item = item + 1 < (list).items + (list).count ? item + 1 : nullptr)
 
 /* Sets `index` to the first from `low` up to `high` for which `is_past` holds, or to `high`. Once
  * it holds for one index, it must hold for all later ones. */

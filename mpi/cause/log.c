@@ -22,7 +22,7 @@ static void add_coming_mark(struct cause_log *log, struct cause_mark last)
 {
     struct cause_mark mark = last;
     mark.region = mark.site_before = mark.site_after = CAUSE_NONE;
-    if (log->own_time_of != NULL) {
+    if (log->own_time_of != nullptr) {
         const int64_t global_ns = cause_instant_ns(log->level, log->marks.count);
         mark.at_ns = OPAL_MAX(log->own_time_of(log->context, global_ns), last.at_ns + 1);
     }
@@ -217,9 +217,9 @@ static void add_needs(struct cause_log *log, cause_need_list *needs, struct caus
     CAUSE_SORT(*needs, cause_need_order);
     stay->first_need = (uint32_t)log->needs.count;
     stay->need_count = 0;
-    struct cause_need *last = NULL;
+    struct cause_need *last = nullptr;
     CAUSE_EACH (need, *needs) {
-        if (last == NULL || last->lane != need->lane) {
+        if (last == nullptr || last->lane != need->lane) {
             last = &log->needs.items[log->needs.count++];
             *last = *need;
             stay->need_count++;
@@ -236,10 +236,10 @@ static struct cause_stay *open_before(const struct cause_log *log, size_t index,
     while (log->open_stays > 0 && index-- > 0) {
         struct cause_stay *stay = &log->stays.items[index];
         if (stay->thread == thread && (stay->flags != 0 || stay->need_count > 0)) {
-            return stay->flags & CAUSE_OPEN ? stay : NULL;
+            return stay->flags & CAUSE_OPEN ? stay : nullptr;
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 void cause_log_call(struct cause_log *log, struct cause_stay stay, cause_need_list *needs,
@@ -251,13 +251,14 @@ void cause_log_call(struct cause_log *log, struct cause_stay stay, cause_need_li
         return;
     }
     const bool is_kept = cause_log_has_instant(log, stay.start_ns, stay.end_ns);
-    struct cause_stay *open = closes ? open_before(log, log->stays.count, stay.thread) : NULL;
-    if (!is_kept && open == NULL) {
+    struct cause_stay *open = closes ? open_before(log, log->stays.count, stay.thread) : nullptr;
+    if (!is_kept && open == nullptr) {
         return;
     }
     stay.deadline_ns = stay.end_ns;
     add_needs(log, needs, &stay);
-    for (; open != NULL; open = open_before(log, (size_t)(open - log->stays.items), stay.thread)) {
+    for (; open != nullptr;
+         open = open_before(log, (size_t)(open - log->stays.items), stay.thread)) {
         open->deadline_ns = stay.end_ns;
         open->first_need = stay.first_need;
         open->need_count = stay.need_count;

@@ -68,7 +68,7 @@ static void take_notice(const struct cause_log *log, struct cause_lateness *late
     for (uint32_t thread = 0; thread < log->threads; thread++) {
         EACH_STAY_MEETING (stay, log, thread, at.ns - at.error_ns, at.ns + at.error_ns) {
             const struct cause_need *need = cause_need_on(log, stay, notice->lane);
-            if (need != NULL && cause_is_at_most(notice->number, need->number)) {
+            if (need != nullptr && cause_is_at_most(notice->number, need->number)) {
                 cause_note_post(&lateness[stay - log->stays.items], stay, at,
                                 cause_peer_of(notice->lane), notice->thread);
             }
@@ -78,7 +78,7 @@ static void take_notice(const struct cause_log *log, struct cause_lateness *late
         }
         EACH_STAY_MEETING (stay, log, thread, first_ns, previous_by_ns) {
             const struct cause_need *need = cause_need_on(log, stay, notice->lane);
-            if (need != NULL) {
+            if (need != nullptr) {
                 take_previous(log, stay, need, &lateness[stay - log->stays.items], notice,
                               previous);
             }
@@ -88,7 +88,7 @@ static void take_notice(const struct cause_log *log, struct cause_lateness *late
 
 void cause_find_late_peers(struct cause_work *work)
 {
-    CAUSE_LIST_OF(struct notice) notices = {0};
+    CAUSE_LIST_OF(struct notice) notices = {};
     uint64_t most = 0;
     CAUSE_EACH_RANK (rank, work) {
         most = OPAL_MAX(most, rank->log->posts.count);
@@ -109,7 +109,7 @@ void cause_find_late_peers(struct cause_work *work)
         CAUSE_ROUTE(work, notices);
         CAUSE_EACH (notice, notices) {
             const struct cause_rank *rank = cause_find_rank(work, notice->to);
-            if (rank != NULL && rank->log->stays.count > 0) {
+            if (rank != nullptr && rank->log->stays.count > 0) {
                 take_notice(rank->log, cause_lateness_of(work, rank), notice);
             }
         }

@@ -31,7 +31,7 @@ static enum cause_state verdict_at(const struct cause_stay *stay,
 
 static struct cause_site *whole_of(struct cause_site *site)
 {
-    return site->whole != NULL ? site->whole : site;
+    return site->whole != nullptr ? site->whole : site;
 }
 
 static void count_samples(struct cause_rank *rank)
@@ -50,7 +50,7 @@ static void count_samples(struct cause_rank *rank)
 
 static void book_at(struct cause_site *site, int64_t weight_ns, enum cause_state verdict)
 {
-    site->time_ns += site->whole != NULL ? weight_ns : 0;
+    site->time_ns += site->whole != nullptr ? weight_ns : 0;
     site->wait_ns += verdict == CAUSE_WAITING ? weight_ns : 0;
     site->undecided_ns += verdict == CAUSE_UNDECIDED ? weight_ns : 0;
 }
@@ -67,10 +67,10 @@ static void book(struct cause_work *work, struct cause_rank *rank, const struct 
     struct cause_site *site = &rank->sites[stay->site];
     struct cause_sight *sight = cause_sight_of(rank, stay->thread, sample->instant);
     book_at(site, sample->weight_ns, verdict);
-    if (site->whole != NULL) {
+    if (site->whole != nullptr) {
         book_at(site->whole, sample->weight_ns, verdict);
     }
-    if (sight != NULL && sight->state != CAUSE_PAUSED) {
+    if (sight != nullptr && sight->state != CAUSE_PAUSED) {
         *sight = (struct cause_sight){
             .state = verdict, .site = stay->site, .other = CAUSE_NONE, .region = stay->region};
     }
@@ -92,7 +92,7 @@ static void judge(struct cause_work *work, struct cause_rank *rank, cause_waiter
         const struct cause_lateness *lateness =
             &cause_lateness_of(work, rank)[stay - log->stays.items];
         const struct cause_site *site =
-            stay->site != CAUSE_NONE ? whole_of(&rank->sites[stay->site]) : NULL;
+            stay->site != CAUSE_NONE ? whole_of(&rank->sites[stay->site]) : nullptr;
         CAUSE_EACH_INSTANT (instant, log, stay) {
             const enum cause_state verdict =
                 verdict_at(stay, lateness, log->marks.items[instant].at_ns);
@@ -104,8 +104,8 @@ static void judge(struct cause_work *work, struct cause_rank *rank, cause_waiter
                 .awaited_rank = lateness->rank,
                 .awaited_thread = lateness->thread,
                 .site = stay->site,
-                .weight_ns = site != NULL ? site->time_ns / site->samples : 0};
-            if (site != NULL) {
+                .weight_ns = site != nullptr ? site->time_ns / site->samples : 0};
+            if (site != nullptr) {
                 book(work, rank, stay, &sample, verdict);
             }
             if (verdict == CAUSE_WAITING) {
@@ -124,7 +124,7 @@ static void survey(struct cause_work *work, struct cause_rank *rank)
     const int64_t period_ns = cause_period_ns(log->level);
     struct cause_findings *findings = &rank->findings;
     uint32_t *in_mpi = calloc(work->instants + 1, sizeof *in_mpi);
-    if (in_mpi == NULL) {
+    if (in_mpi == nullptr) {
         work->has_failed = true;
         return;
     }
@@ -133,7 +133,7 @@ static void survey(struct cause_work *work, struct cause_rank *rank)
             in_mpi[instant]++;
         }
     }
-    struct cause_company company = {0};
+    struct cause_company company = {};
     findings->length_ns = (int64_t)work->instants * period_ns;
     for (size_t instant = 0; instant < cause_log_instants(log); instant++) {
         const struct cause_mark *mark = &log->marks.items[instant];
@@ -152,7 +152,7 @@ static void survey(struct cause_work *work, struct cause_rank *rank)
 
 void cause_tally(struct cause_work *work)
 {
-    cause_waiter_list waiters = {0};
+    cause_waiter_list waiters = {};
     memset(work->by_instant, 0, work->instants * sizeof *work->by_instant);
     CAUSE_EACH_RANK (rank, work) {
         count_samples(rank);

@@ -41,9 +41,9 @@ static uint64_t bits_of(uint64_t lane)
     for (const struct cause_need *need =                                                           \
              (stay)->need_count > 0                                                                \
                  ? &(log)->needs.items[(stay)->first_need + (stay)->need_count - 1]                \
-                 : NULL;                                                                           \
-         need != NULL && cause_is_team(need->lane);                                                \
-         need = need > &(log)->needs.items[(stay)->first_need] ? need - 1 : NULL)
+                 : nullptr;                                                                        \
+         need != nullptr && cause_is_team(need->lane);                                             \
+         need = need > &(log)->needs.items[(stay)->first_need] ? need - 1 : nullptr)
 
 static void find_needed_lanes(struct cause_work *work)
 {
@@ -82,7 +82,7 @@ static size_t list_posts(struct cause_work *work, const struct cause_log *log, s
             const bool is_needed =
                 (work->by_instant[instant] & bits_of(post->lane)) == bits_of(post->lane);
             count += is_needed;
-            if (is_needed && records != NULL) {
+            if (is_needed && records != nullptr) {
                 const struct record record = {.to = cause_owner_of(work, instant),
                                               .rank = log->rank,
                                               .instant = (uint32_t)instant,
@@ -109,7 +109,7 @@ static size_t list_questions(struct cause_work *work, const struct cause_log *lo
             for (size_t instant = OPAL_MAX(cause_log_mark_after(log, stay->start_ns), span.first);
                  instant < span.end && log->marks.items[instant].at_ns <= stay->end_ns; instant++) {
                 count++;
-                if (records != NULL) {
+                if (records != nullptr) {
                     const struct record record = {
                         .to = cause_owner_of(work, instant),
                         .rank = log->rank,
@@ -159,17 +159,17 @@ struct arrivals {
 
 static int64_t previous_by_ns(const struct record *post)
 {
-    return post != NULL ? post->previous.global_ns + post->previous.error_ns : INT64_MIN;
+    return post != nullptr ? post->previous.global_ns + post->previous.error_ns : INT64_MIN;
 }
 
 static void add_arrival(struct arrivals *arrivals)
 {
     struct record *post = &arrivals->posts[arrivals->count++];
-    const struct record *lower = post > arrivals->posts ? post - 1 : NULL;
-    while (lower != NULL && cause_is_at_most(post->number, lower->number)) {
-        lower = lower->lower != CAUSE_NONE ? lower - lower->lower : NULL;
+    const struct record *lower = post > arrivals->posts ? post - 1 : nullptr;
+    while (lower != nullptr && cause_is_at_most(post->number, lower->number)) {
+        lower = lower->lower != CAUSE_NONE ? lower - lower->lower : nullptr;
     }
-    post->lower = lower != NULL ? (uint32_t)(post - lower) : CAUSE_NONE;
+    post->lower = lower != nullptr ? (uint32_t)(post - lower) : CAUSE_NONE;
     if (post->has_previous && previous_by_ns(post) > previous_by_ns(arrivals->last_before[1])) {
         const bool is_last = previous_by_ns(post) > previous_by_ns(arrivals->last_before[0]);
         arrivals->last_before[1] = is_last ? arrivals->last_before[0] : post;
@@ -181,9 +181,9 @@ static void add_arrival(struct arrivals *arrivals)
 static const struct record *last_needed(const struct arrivals *arrivals, size_t end,
                                         const struct record *question)
 {
-    const struct record *post = end > 0 ? &arrivals->posts[end - 1] : NULL;
-    while (post != NULL && !cause_is_at_most(post->number, question->number)) {
-        post = post->lower != CAUSE_NONE ? post - post->lower : NULL;
+    const struct record *post = end > 0 ? &arrivals->posts[end - 1] : nullptr;
+    while (post != nullptr && !cause_is_at_most(post->number, question->number)) {
+        post = post->lower != CAUSE_NONE ? post - post->lower : nullptr;
     }
     return post;
 }
@@ -202,7 +202,7 @@ static const struct record *choose_post(const struct arrivals *arrivals,
     for (const struct record *post = arrivals->posts + index; post < arrivals->posts + last;
          post++) {
         const struct cause_estimate after = cause_moment_since(post->at, question->at);
-        if (before != NULL && after.ns > end_ns - before->at.global_ns) {
+        if (before != nullptr && after.ns > end_ns - before->at.global_ns) {
             break;
         }
         if (cause_is_at_most(post->number, question->number) && after.ns <= after.error_ns) {
@@ -218,28 +218,28 @@ static bool turn_into_answer(const struct arrivals *arrivals, struct record *que
 {
     const struct record *post = choose_post(arrivals, question);
     const struct record *early = arrivals->last_before[0];
-    early = early != NULL && early->rank == question->rank ? arrivals->last_before[1] : early;
-    if (early != NULL) {
+    early = early != nullptr && early->rank == question->rank ? arrivals->last_before[1] : early;
+    if (early != nullptr) {
         const struct cause_estimate after = cause_moment_since(early->previous, question->previous);
         question->has_previous = after.ns + after.error_ns > 0;
         question->previous = early->previous;
     }
     question->to = question->rank;
-    question->rank = post != NULL ? post->rank : -1;
-    if (post != NULL) {
+    question->rank = post != nullptr ? post->rank : -1;
+    if (post != nullptr) {
         question->thread = post->thread;
         question->at = post->at;
     }
-    return post != NULL || question->has_previous;
+    return post != nullptr || question->has_previous;
 }
 
 /* Answers the questions, and removes all other records from the list. */
 static void answer(record_list *records)
 {
-    struct arrivals arrivals = {0};
+    struct arrivals arrivals = {};
     CAUSE_SORT(*records, in_order);
     CAUSE_EACH (record, *records) {
-        if (arrivals.posts == NULL || record->instant != arrivals.posts->instant ||
+        if (arrivals.posts == nullptr || record->instant != arrivals.posts->instant ||
             record->lane != arrivals.posts->lane) {
             arrivals = (struct arrivals){.posts = record};
         }
@@ -278,11 +278,11 @@ static void take_answer(const struct cause_log *log, struct cause_lateness *late
 
 void cause_find_late_members(struct cause_work *work)
 {
-    record_list records = {0};
+    record_list records = {};
     uint64_t held = 0;
     find_needed_lanes(work);
     CAUSE_EACH_RANK (rank, work) {
-        held += list_records(work, rank->log, (struct span){.end = work->instants}, NULL);
+        held += list_records(work, rank->log, (struct span){.end = work->instants}, nullptr);
     }
     const size_t batches = OPAL_MIN((cause_greatest(work, held) + CAUSE_BATCH - 1) / CAUSE_BATCH,
                                     OPAL_MIN(work->instants, 64));

@@ -8,13 +8,13 @@ struct cause_rank *cause_find_rank(const struct cause_work *work, int rank)
     size_t index = 0;
     CAUSE_SEARCH(index, 0, job->rank_count, job->ranks[index].log->rank >= rank);
     return index < job->rank_count && job->ranks[index].log->rank == rank ? &job->ranks[index]
-                                                                          : NULL;
+                                                                          : nullptr;
 }
 
 void cause_route(struct cause_work *work, struct cause_list *items, size_t item_size)
 {
     const struct cause_network *network = &work->job->network;
-    if (network->route != NULL && !network->route(network->context, items, item_size)) {
+    if (network->route != nullptr && !network->route(network->context, items, item_size)) {
         work->has_failed = true;
     }
 }
@@ -23,7 +23,7 @@ void cause_reduce(const struct cause_work *work, uint64_t *values, size_t count,
                   enum cause_operation operation)
 {
     const struct cause_network *network = &work->job->network;
-    if (network->reduce != NULL && count > 0) {
+    if (network->reduce != nullptr && count > 0) {
         network->reduce(network->context, values, count, operation);
     }
 }
@@ -57,7 +57,7 @@ const struct cause_need *cause_need_on(const struct cause_log *log, const struct
     const size_t end = (size_t)stay->first_need + stay->need_count;
     size_t index = 0;
     CAUSE_SEARCH(index, stay->first_need, end, log->needs.items[index].lane >= lane);
-    return index < end && log->needs.items[index].lane == lane ? &log->needs.items[index] : NULL;
+    return index < end && log->needs.items[index].lane == lane ? &log->needs.items[index] : nullptr;
 }
 
 void cause_note_post(struct cause_lateness *lateness, const struct cause_stay *stay,

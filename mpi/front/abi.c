@@ -28,23 +28,23 @@ static const struct abi standard = {.name = "abi",
 static void *find_anywhere(const char *name, const void *caller)
 {
     void *address = dlsym(RTLD_DEFAULT, name);
-    return address != NULL ? address : lookup_next(name, caller);
+    return address != nullptr ? address : lookup_next(name, caller);
 }
 
 struct abi abi_find(const void *caller)
 {
     const void *library = find_anywhere("PMPI_Init", caller);
     const char *path = lookup_file_of(library);
-    const char *file = strrchr(path, '/') != NULL ? strrchr(path, '/') + 1 : path;
-    struct abi abi = {0};
+    const char *file = strrchr(path, '/') != nullptr ? strrchr(path, '/') + 1 : path;
+    struct abi abi = {};
     /* The standard ABI fixes the library's file name. Open MPI's and MPICH's are each recognised by
      * a symbol that is part of the ABI. */
     if (strncmp(file, "libmpi_abi.", strlen("libmpi_abi.")) == 0) {
         abi = standard;
-    } else if (lookup_beside(library, "ompi_mpi_comm_world") != NULL) {
+    } else if (lookup_beside(library, "ompi_mpi_comm_world") != nullptr) {
         abi = open_mpi;
         abi.world = (uintptr_t)find_anywhere("ompi_mpi_comm_world", caller);
-    } else if (lookup_beside(library, "MPIR_Dup_fn") != NULL) {
+    } else if (lookup_beside(library, "MPIR_Dup_fn") != nullptr) {
         abi = mpich;
     } else {
         snprintf(abi.name, sizeof abi.name, "%.*s", (int)strcspn(file, ".-"), file);

@@ -2,7 +2,6 @@
 #ifndef MPI_FRONT_ABI_H
 #define MPI_FRONT_ABI_H
 
-#include <stdbool.h>
 #include <stdint.h>
 
 struct abi {

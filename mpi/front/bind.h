@@ -2,8 +2,6 @@
 #ifndef MPI_FRONT_BIND_H
 #define MPI_FRONT_BIND_H
 
-#include <stdbool.h>
-
 #include "mpi/front/part.h"
 
 /* The part for this MPI. Null until an MPI call has loaded it, or if there is none. */

@@ -29,15 +29,15 @@ enum {
 };
 
 static struct {
-    __typeof__(execve) *execve;
-    __typeof__(execvpe) *execvpe;
-    __typeof__(system) *system;
-    __typeof__(popen) *popen;
-    __typeof__(posix_spawn) *posix_spawn;
-    __typeof__(posix_spawnp) *posix_spawnp;
+    typeof(execve) *execve;
+    typeof(execvpe) *execvpe;
+    typeof(system) *system;
+    typeof(popen) *popen;
+    typeof(posix_spawn) *posix_spawn;
+    typeof(posix_spawnp) *posix_spawnp;
 } next;
 
-#define FIND(name) next.name = (__typeof__(name) *)opal_symbol_find(OPAL_SYMBOL_NEXT, #name, NULL)
+#define FIND(name) next.name = (typeof(name) *)opal_symbol_find(OPAL_SYMBOL_NEXT, #name, nullptr)
 
 /* This process's ID, if the wtime command exec'd it and it is the first or only rank; otherwise
  * 0. */
@@ -45,7 +45,7 @@ static pid_t launched;
 
 static __attribute__((constructor)) void find_next(void)
 {
-    if (next.posix_spawnp == NULL) {
+    if (next.posix_spawnp == nullptr) {
         launched = launcher_started_this_process() && launcher_rank() <= 0 ? getpid() : 0;
         FIND(execve);
         FIND(execvpe);
@@ -74,14 +74,14 @@ static const char *value_after(const char *start, const char *variable, const ch
 static bool add_mark(struct survey *survey, const char *marks, const char *path,
                      char *const *arguments)
 {
-    const char *first = arguments != NULL && arguments[0] != NULL ? arguments[1] : NULL;
+    const char *first = arguments != nullptr && arguments[0] != nullptr ? arguments[1] : nullptr;
     uint64_t hash = opal_hash_bytes(path, strlen(path));
-    hash = opal_hash_mix(hash, first != NULL ? opal_hash_bytes(first, strlen(first)) : 0);
+    hash = opal_hash_mix(hash, first != nullptr ? opal_hash_bytes(first, strlen(first)) : 0);
     char mark[MARK_SIZE + 1] = "";
     for (int i = 0; i < MARK_SIZE; i++, hash /= 26) {
         mark[i] = (char)('a' + hash % 26);
     }
-    if (strlen(marks) > (MOST_MARKS - 1) * MARK_SIZE || strstr(marks, mark) != NULL) {
+    if (strlen(marks) > (MOST_MARKS - 1) * MARK_SIZE || strstr(marks, mark) != nullptr) {
         return false;
     }
     stpcpy(stpcpy(stpcpy(survey->marks, MARKS), marks), mark);
@@ -92,12 +92,12 @@ static struct survey survey_of(const char *path, char *const *arguments, char *c
 {
     struct survey survey = {.theirs = ""};
     const char *marks = "";
-    for (; variables != NULL && variables[survey.count] != NULL; survey.count++) {
+    for (; variables != nullptr && variables[survey.count] != nullptr; survey.count++) {
         survey.ours = value_after(OURS, variables[survey.count], survey.ours);
         survey.theirs = value_after(PRELOAD, variables[survey.count], survey.theirs);
         marks = value_after(MARKS, variables[survey.count], marks);
     }
-    if (survey.ours == NULL || strstr(survey.theirs, survey.ours) != NULL) {
+    if (survey.ours == nullptr || strstr(survey.theirs, survey.ours) != nullptr) {
         return survey;
     }
     const size_t size = sizeof PRELOAD + strlen(survey.ours) + 1 + strlen(survey.theirs);
@@ -122,13 +122,14 @@ static char *const *mend(char *const *variables, struct survey *survey, char **c
     stpcpy(stpcpy(end, *survey->theirs != '\0' ? ":" : ""), survey->theirs);
     size_t count = 0;
     for (size_t i = 0; i < survey->count; i++) {
-        if (value_after(PRELOAD, variables[i], value_after(MARKS, variables[i], NULL)) == NULL) {
+        if (value_after(PRELOAD, variables[i], value_after(MARKS, variables[i], nullptr)) ==
+            nullptr) {
             copy[count++] = variables[i];
         }
     }
     copy[count++] = preload;
     copy[count++] = survey->marks;
-    copy[count] = NULL;
+    copy[count] = nullptr;
     return copy;
 }
 
@@ -136,8 +137,8 @@ static char *const *mend(char *const *variables, struct survey *survey, char **c
  * children get no warning, since helpers are often given an empty environment. */
 static void notice_clearing(const char *path, char *const *variables)
 {
-    for (; variables != NULL && *variables != NULL; variables++) {
-        if (value_after(OURS, *variables, NULL) != NULL) {
+    for (; variables != nullptr && *variables != nullptr; variables++) {
+        if (value_after(OURS, *variables, nullptr) != nullptr) {
             return;
         }
     }
@@ -203,25 +204,25 @@ OPAL_EXPORT int posix_spawnp(pid_t *child, const char *path,
  * frees; or null if no change is needed. */
 static char *mend_command(const char *command)
 {
-    char *mended = NULL;
+    char *mended = nullptr;
     find_next();
-    if (command == NULL) {
-        return NULL;
+    if (command == nullptr) {
+        return nullptr;
     }
-    const struct survey survey = survey_of(command, NULL, environ);
+    const struct survey survey = survey_of(command, nullptr, environ);
     const bool is_mended =
         survey.preload_size > 0 &&
         asprintf(&mended,
                  "export " PRELOAD "\"$WTIME_PRELOAD${LD_PRELOAD:+:$LD_PRELOAD}\" " MARKS
                  "\"${WTIME_PRELOAD_MARKS}%s\"; %s",
                  survey.marks + strlen(survey.marks) - MARK_SIZE, command) >= 0;
-    return is_mended ? mended : NULL;
+    return is_mended ? mended : nullptr;
 }
 
 OPAL_EXPORT int system(const char *command)
 {
     char *mended = mend_command(command);
-    const int status = next.system(mended != NULL ? mended : command);
+    const int status = next.system(mended != nullptr ? mended : command);
     free(mended);
     return status;
 }
@@ -229,7 +230,7 @@ OPAL_EXPORT int system(const char *command)
 OPAL_EXPORT FILE *popen(const char *command, const char *mode)
 {
     char *mended = mend_command(command);
-    FILE *pipe = next.popen(mended != NULL ? mended : command, mode);
+    FILE *pipe = next.popen(mended != nullptr ? mended : command, mode);
     free(mended);
     return pipe;
 }

@@ -14,7 +14,7 @@ struct image {
 
 static bool has_text(struct image image, const char *text)
 {
-    return memmem(image.bytes, image.size, text, strlen(text)) != NULL;
+    return memmem(image.bytes, image.size, text, strlen(text)) != nullptr;
 }
 
 static bool fits(struct image image, size_t offset, size_t size)
@@ -62,14 +62,14 @@ static struct executable inspect(struct image image)
 
 struct executable executable_inspect(void)
 {
-    struct executable found = {0};
+    struct executable found = {};
     struct stat status;
     const int file = open("/proc/self/exe", O_RDONLY | O_CLOEXEC);
     if (file < 0) {
         return found;
     }
     const size_t size = fstat(file, &status) == 0 ? (size_t)status.st_size : 0;
-    void *bytes = mmap(NULL, size, PROT_READ, MAP_PRIVATE, file, 0);
+    void *bytes = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, file, 0);
     close(file);
     if (bytes != MAP_FAILED) {
         found = inspect((struct image){.bytes = bytes, .size = size});

@@ -2,8 +2,6 @@
 #ifndef MPI_FRONT_EXECUTABLE_H
 #define MPI_FRONT_EXECUTABLE_H
 
-#include <stdbool.h>
-
 struct executable {
     bool holds_mpi;
     bool holds_wtime;

@@ -21,7 +21,7 @@ static char front_folder[PATH_MAX];
 static __attribute__((constructor)) void find_front_folder(void)
 {
     const int saved_errno = errno;
-    if (*front_folder == '\0' && realpath(lookup_file_of(front_folder), front_folder) != NULL) {
+    if (*front_folder == '\0' && realpath(lookup_file_of(front_folder), front_folder) != nullptr) {
         *strrchr(front_folder, '/') = '\0';
     }
     errno = saved_errno;
@@ -33,14 +33,14 @@ static void *open_part(const char *path, const struct abi *abi, char *why, size_
 {
     lookup_keep(abi->library, true);
     void *part = dlopen(path, RTLD_NOW | RTLD_LOCAL);
-    if (part == NULL) {
+    if (part == nullptr) {
         snprintf(why, why_size, " (%s)", dlerror());
-        return NULL;
+        return nullptr;
     }
     const char *const *version = dlsym(part, "wtime_part");
-    if (version == NULL || strcmp(*version, PACKAGE_VERSION) != 0) {
+    if (version == nullptr || strcmp(*version, PACKAGE_VERSION) != 0) {
         snprintf(why, why_size, " (%.500s is of another version)", path);
-        return NULL;
+        return nullptr;
     }
     return part;
 }
@@ -49,14 +49,14 @@ static void *open_part(const char *path, const struct abi *abi, char *why, size_
 static void *open_any_part(const struct abi *abi, char *why, size_t why_size)
 {
     char path[2 * PATH_MAX];
-    struct dirent **folders = NULL;
-    void *part = NULL;
+    struct dirent **folders = nullptr;
+    void *part = nullptr;
     const size_t length = strlen(abi->name);
     find_front_folder();
     snprintf(path, sizeof path, "%s/wtime-mpi", front_folder);
-    for (int i = scandir(path, &folders, NULL, versionsort); i-- > 0; free(folders[i])) {
+    for (int i = scandir(path, &folders, nullptr, versionsort); i-- > 0; free(folders[i])) {
         const char *name = folders[i]->d_name;
-        if (part == NULL && strncmp(name, abi->name, length) == 0 && name[length] == '-') {
+        if (part == nullptr && strncmp(name, abi->name, length) == 0 && name[length] == '-') {
             snprintf(path, sizeof path, "%s/wtime-mpi/%s/%s", front_folder, name,
                      front_tool.part_file);
             part = open_part(path, abi, why, why_size);
@@ -72,11 +72,11 @@ void *load_part(const struct abi *abi)
     static void *_Atomic loaded;
     static _Atomic bool is_missing;
     char why[1024] = "";
-    if (loaded != NULL || is_missing) {
+    if (loaded != nullptr || is_missing) {
         return loaded;
     }
     void *part = open_any_part(abi, why, sizeof why);
-    if (part != NULL) {
+    if (part != nullptr) {
         loaded = part;
     } else if (!atomic_exchange(&is_missing, true) && launcher_rank() <= 0) {
         job_say(

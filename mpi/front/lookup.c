@@ -11,7 +11,7 @@
 const char *lookup_file_of(const void *address)
 {
     Dl_info object;
-    return address != NULL && dladdr(address, &object) ? object.dli_fname : "";
+    return address != nullptr && dladdr(address, &object) ? object.dli_fname : "";
 }
 
 bool lookup_is_in_front(const void *address)
@@ -25,8 +25,8 @@ bool lookup_is_in_front(const void *address)
 static const char *loader_name_of(const void *address)
 {
     Dl_info object;
-    struct link_map *map = NULL;
-    return address != NULL && dladdr1(address, &object, (void **)&map, RTLD_DL_LINKMAP)
+    struct link_map *map = nullptr;
+    return address != nullptr && dladdr1(address, &object, (void **)&map, RTLD_DL_LINKMAP)
                ? map->l_name
                : "";
 }
@@ -43,16 +43,16 @@ static bool look_in(const struct object *object, void *context)
     const uintptr_t beside = (uintptr_t)search->beside;
     /* Another of wtime's fronts would lead back here. */
     if (beside != 0 ? beside >= object->start && beside < object->end
-                    : object_symbol(object, "wtime_front") == NULL) {
+                    : object_symbol(object, "wtime_front") == nullptr) {
         search->found = object_symbol(object, search->name);
     }
-    return search->found != NULL;
+    return search->found != nullptr;
 }
 
 void *lookup_beside(const void *address, const char *name)
 {
     struct search search = {.name = name, .beside = address};
-    if (address != NULL) {
+    if (address != nullptr) {
         objects_visit(look_in, &search);
     }
     return search.found;
@@ -68,22 +68,22 @@ void lookup_keep(const void *address, bool for_all)
 static void *lookup_from(const void *caller, const char *name)
 {
     const char *file = loader_name_of(caller);
-    void *handle = *file != '\0' ? dlopen(file, RTLD_LAZY | RTLD_NOLOAD) : NULL;
-    void *address = handle != NULL ? dlsym(handle, name) : NULL;
-    if (handle != NULL) {
+    void *handle = *file != '\0' ? dlopen(file, RTLD_LAZY | RTLD_NOLOAD) : nullptr;
+    void *address = handle != nullptr ? dlsym(handle, name) : nullptr;
+    if (handle != nullptr) {
         dlclose(handle);
     }
-    return lookup_beside(address, "wtime_front") == NULL ? address : NULL;
+    return lookup_beside(address, "wtime_front") == nullptr ? address : nullptr;
 }
 
 void *lookup_next(const char *name, const void *caller)
 {
     struct search search = {.name = name, .found = dlsym(RTLD_NEXT, name)};
-    if (search.found == NULL) {
+    if (search.found == nullptr) {
         objects_visit(look_in, &search);
         /* There may be several, as when a serial stand-in for MPI is loaded beside a real one. */
-        void *callers_own = search.found != NULL ? lookup_from(caller, name) : NULL;
-        search.found = callers_own != NULL ? callers_own : search.found;
+        void *callers_own = search.found != nullptr ? lookup_from(caller, name) : nullptr;
+        search.found = callers_own != nullptr ? callers_own : search.found;
     }
     dlerror();
     return search.found;

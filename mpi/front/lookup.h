@@ -2,8 +2,6 @@
 #ifndef MPI_FRONT_LOOKUP_H
 #define MPI_FRONT_LOOKUP_H
 
-#include <stdbool.h>
-
 /* What a call from `caller` would have reached without this library, or null. The caller may be
  * null. Also finds what dlopen has loaded with RTLD_LOCAL, as Python does. */
 void *lookup_next(const char *name, const void *caller);

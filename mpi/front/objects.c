@@ -34,7 +34,7 @@ static int describe(struct dl_phdr_info *loaded, size_t size, void *data)
             object.read_only_end = object_page_of(start + segment->p_memsz);
         }
     }
-    return object.dynamic != NULL && visitor->visit(&object, visitor->context);
+    return object.dynamic != nullptr && visitor->visit(&object, visitor->context);
 }
 
 void objects_visit(bool (*visit)(const struct object *object, void *context), void *context)
@@ -67,8 +67,8 @@ static void find_candidates(const struct object *object, const char *name, uint3
     const uint32_t *table = object_table(object, DT_GNU_HASH);
     const uint32_t *older = object_table(object, DT_HASH);
     *first = 0;
-    *end = table == NULL && older != NULL ? older[1] : 0;
-    if (table == NULL || table[0] == 0) {
+    *end = table == nullptr && older != nullptr ? older[1] : 0;
+    if (table == nullptr || table[0] == 0) {
         return;
     }
     const uint32_t bucket_count = table[0];
@@ -96,6 +96,6 @@ void *object_symbol(const struct object *object, const char *name)
             return (void *)(object->bias + symbols[i].st_value);
         }
     }
-    return NULL;
+    return nullptr;
 }
 /* NOLINTEND(performance-no-int-to-ptr) */

@@ -4,7 +4,6 @@
 #define MPI_FRONT_OBJECTS_H
 
 #include <link.h>
-#include <stdbool.h>
 
 struct object {
     ElfW(Addr) bias;

@@ -4,20 +4,19 @@
 
 #include "mpi/front/bind.h"
 
-typedef __typeof__(signal) handler_setter;
+typedef typeof(signal) handler_setter;
 
 static struct {
-    __typeof__(sigaction) *sigaction;
+    typeof(sigaction) *sigaction;
     handler_setter *signal;
     handler_setter *sysv_signal;
 } next;
 
-#define FIND(name)                                                                                 \
-    next.name = (__typeof__(next.name))opal_symbol_find(OPAL_SYMBOL_NEXT, #name, NULL)
+#define FIND(name) next.name = (typeof(next.name))opal_symbol_find(OPAL_SYMBOL_NEXT, #name, nullptr)
 
 static OPAL_CONSTRUCTOR void find_next(void)
 {
-    if (next.sysv_signal == NULL) {
+    if (next.sysv_signal == nullptr) {
         FIND(sigaction);
         FIND(signal);
         FIND(sysv_signal);
@@ -27,7 +26,7 @@ static OPAL_CONSTRUCTOR void find_next(void)
 static void review(int number, struct sigaction *old, bool is_set)
 {
     const struct front_part *part = front_loaded_part;
-    if (part != NULL && part->review_signal != NULL) {
+    if (part != nullptr && part->review_signal != nullptr) {
         part->review_signal(number, old, is_set);
     }
 }
@@ -37,7 +36,7 @@ OPAL_EXPORT int sigaction(int number, const struct sigaction *action, struct sig
     find_next();
     const int status = next.sigaction(number, action, old);
     if (status == 0) {
-        review(number, old, action != NULL);
+        review(number, old, action != nullptr);
     }
     return status;
 }

@@ -45,7 +45,7 @@ static void review(const struct object *object, ElfW(Sxword) table_tag, ElfW(Sxw
     const ElfW(Sym) *symbols = object_table(object, DT_SYMTAB);
     const char *names = object_table(object, DT_STRTAB);
     const size_t count =
-        relocations != NULL ? object_value(object, size_tag) / sizeof *relocations : 0;
+        relocations != nullptr ? object_value(object, size_tag) / sizeof *relocations : 0;
     /* The relative ones come first, and name no symbol. */
     for (size_t i = table_tag == DT_RELA ? object_value(object, DT_RELACOUNT) : 0; i < count; i++) {
         const ElfW(Sym) *symbol = &symbols[ELF64_R_SYM(relocations[i].r_info)];

@@ -3,8 +3,6 @@
 #ifndef MPI_FRONT_SLOTS_H
 #define MPI_FRONT_SLOTS_H
 
-#include <stdbool.h>
-
 struct slot {
     const char *name;
     bool is_weak; /* the object can do without the function */

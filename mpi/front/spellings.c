@@ -18,15 +18,15 @@ void *spellings_find_next(const char *name, const void *caller)
     const size_t length = strlen(name);
     char other[FRONT_NAME_SIZE + 1];
     void *next = lookup_next(name, caller);
-    if (next != NULL || name[length - 1] != '_') {
+    if (next != nullptr || name[length - 1] != '_') {
         return next;
     }
     snprintf(other, sizeof other, "%s_", name);
-    if ((next = lookup_next(other, caller)) != NULL) {
+    if ((next = lookup_next(other, caller)) != nullptr) {
         return next;
     }
     other[length - 1] = '\0';
-    if ((next = lookup_next(other, caller)) != NULL) {
+    if ((next = lookup_next(other, caller)) != nullptr) {
         return next;
     }
     for (char *letter = other; *letter != '\0'; letter++) {
@@ -44,12 +44,12 @@ static void *entry_for(const char *name)
     const size_t length = strlen(name);
     const bool is_upper = *name == 'M';
     if (strncasecmp(name, "mpi_", 4) != 0 || length >= FRONT_NAME_SIZE || name[length - 1] == '_') {
-        return NULL;
+        return nullptr;
     }
     for (size_t i = 0; i < length; i++) {
         const bool is_capital = name[i] >= 'A' && name[i] <= 'Z';
         if (is_upper ? name[i] >= 'a' : is_capital) {
-            return NULL; /* mixed case, so a C name */
+            return nullptr; /* mixed case, so a C name */
         }
         own[i] = (char)(is_capital ? name[i] - 'A' + 'a' : name[i]);
     }
@@ -59,19 +59,19 @@ static void *entry_for(const char *name)
     return lookup_is_in_front(entry) &&
                    opal_in_one_object(dlsym(RTLD_NEXT, name), dlsym(RTLD_NEXT, twin))
                ? entry
-               : NULL;
+               : nullptr;
 }
 
 static bool redirect(const struct slot *slot, void **target)
 {
     *target = entry_for(slot->name);
-    return *target != NULL;
+    return *target != nullptr;
 }
 
 static __attribute__((constructor)) void catch_plain_spellings(void)
 {
     const int saved_errno = errno;
-    if (dlsym(RTLD_NEXT, "pmpi_init") != NULL || dlsym(RTLD_NEXT, "PMPI_INIT") != NULL) {
+    if (dlsym(RTLD_NEXT, "pmpi_init") != nullptr || dlsym(RTLD_NEXT, "PMPI_INIT") != nullptr) {
         slots_review(redirect, false);
     }
     dlerror();

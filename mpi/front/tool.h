@@ -2,8 +2,6 @@
 #ifndef MPI_FRONT_TOOL_H
 #define MPI_FRONT_TOOL_H
 
-#include <stdbool.h>
-
 struct front_tool {
     const char *part_file; /* null if it needs no part */
     const char *loss;      /* what the user loses if the tool cannot work, in words, for warnings */

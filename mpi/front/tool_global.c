@@ -12,5 +12,5 @@ const struct front_tool front_tool = {.part_file = "global.so",
 OPAL_HOT double PMPI_Wtime(void)
 {
     const struct front_part *part = front_loaded_part;
-    return part != NULL ? part->read_timer(wtime_now) : wtime_now();
+    return part != nullptr ? part->read_timer(wtime_now) : wtime_now();
 }

@@ -17,12 +17,12 @@ const struct front_tool front_tool = {.part_file = "mpi.so",
 static opal_function find_in_part(_Atomic opal_function *found, const char *name,
                                   const void *caller)
 {
-    if (OPAL_UNLIKELY(*found == NULL)) {
+    if (OPAL_UNLIKELY(*found == nullptr)) {
         const int saved_errno = errno;
         const struct abi abi = abi_find(caller);
-        void *part = abi.library != NULL ? load_part(&abi) : NULL;
-        void *address = part != NULL ? dlsym(part, name) : NULL;
-        opal_function function = NULL;
+        void *part = abi.library != nullptr ? load_part(&abi) : nullptr;
+        void *address = part != nullptr ? dlsym(part, name) : nullptr;
+        opal_function function = nullptr;
         memcpy(&function, &address, sizeof function);
         *found = function;
         errno = saved_errno;
@@ -33,17 +33,17 @@ static opal_function find_in_part(_Atomic opal_function *found, const char *name
 /* Declares `own`: the part's function of that name, or null. */
 #define FIND(name)                                                                                 \
     static _Atomic opal_function found;                                                            \
-    __typeof__(name) *const own =                                                                  \
-        (__typeof__(name) *)find_in_part(&found, #name, __builtin_return_address(0))
+    typeof(name) *const own =                                                                      \
+        (typeof(name) *)find_in_part(&found, #name, __builtin_return_address(0))
 
 #define FORWARD(name, ...)                                                                         \
     FIND(name);                                                                                    \
-    return own != NULL ? own(__VA_ARGS__) : WTIME_ERR_MPI
+    return own != nullptr ? own(__VA_ARGS__) : WTIME_ERR_MPI
 
 int wtime_sync_create(MPI_Comm comm, wtime_sync **sync)
 {
-    if (sync != NULL) {
-        *sync = NULL;
+    if (sync != nullptr) {
+        *sync = nullptr;
     }
     FORWARD(wtime_sync_create, comm, sync);
 }
@@ -96,7 +96,7 @@ int wtime_sync_missed(wtime_sync *sync, int *ranks)
 wtime_measure_options wtime_measure_defaults(void)
 {
     FIND(wtime_measure_defaults);
-    return own != NULL ? own() : (wtime_measure_options){0};
+    return own != nullptr ? own() : (wtime_measure_options){};
 }
 
 int wtime_measure(wtime_sync *sync, wtime_operation operation, void *argument,
@@ -117,7 +117,7 @@ void wtime_region_report_ranks_fortran(int comm, int format, int *status)
 {
     FIND(wtime_region_report_ranks_fortran);
     *status = WTIME_ERR_MPI;
-    if (own != NULL) {
+    if (own != nullptr) {
         own(comm, format, status);
     }
 }

@@ -15,11 +15,11 @@ static front_timer next_timer = PMPI_Wtime;
 static OPAL_CONSTRUCTOR void find_next_timer(void)
 {
     const opal_function next = opal_symbol_find(OPAL_SYMBOL_NEXT, "MPI_Wtime", "PMPI_Init");
-    next_timer = next != NULL ? (front_timer)next : next_timer;
+    next_timer = next != nullptr ? (front_timer)next : next_timer;
 }
 
 OPAL_HOT double MPI_Wtime(void)
 {
     const struct front_part *part = front_loaded_part;
-    return part != NULL ? part->read_timer(next_timer) : next_timer();
+    return part != nullptr ? part->read_timer(next_timer) : next_timer();
 }

@@ -7,18 +7,18 @@
 static void review(void)
 {
     const struct front_part *part = front_loaded_part;
-    if (part != NULL && part->review_objects != NULL) {
+    if (part != nullptr && part->review_objects != nullptr) {
         part->review_objects();
     }
 }
 
-static __typeof__(dlclose) *next_dlclose;
+static typeof(dlclose) *next_dlclose;
 
 /* At the start, because a look-up clears the message that dlerror is keeping for the program. */
 static OPAL_CONSTRUCTOR void find_next(void)
 {
-    if (next_dlclose == NULL) {
-        next_dlclose = (__typeof__(dlclose) *)opal_symbol_find(OPAL_SYMBOL_NEXT, "dlclose", NULL);
+    if (next_dlclose == nullptr) {
+        next_dlclose = (typeof(dlclose) *)opal_symbol_find(OPAL_SYMBOL_NEXT, "dlclose", nullptr);
     }
 }
 

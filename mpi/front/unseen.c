@@ -24,26 +24,26 @@ static bool started_with_mpi;
 /* Whether this process has started any children since the wtime command exec'd it. */
 static bool has_had_children(void)
 {
-    struct rusage ended = {0};
+    struct rusage ended = {};
     siginfo_t running;
     const char *before = getenv("WTIME_CHILD_FAULTS");
     getrusage(RUSAGE_CHILDREN, &ended);
-    return before == NULL || ended.ru_minflt != strtol(before, NULL, 10) ||
+    return before == nullptr || ended.ru_minflt != strtol(before, nullptr, 10) ||
            waitid(P_ALL, 0, &running, WEXITED | WNOHANG | WNOWAIT) == 0;
 }
 
 static __attribute__((constructor)) void note_start(void)
 {
     loaded_by = getpid();
-    started_with_mpi = opal_symbol_find(OPAL_SYMBOL_NEXT, "PMPI_Init", NULL) != NULL;
+    started_with_mpi = opal_symbol_find(OPAL_SYMBOL_NEXT, "PMPI_Init", nullptr) != nullptr;
 }
 
 static void explain_foreign_timer(void)
 {
     const mpi_timer timer = wtime_foreign_timer();
-    const void *address = NULL;
+    const void *address = nullptr;
     memcpy(&address, &timer, sizeof address);
-    if (address != NULL) {
+    if (address != nullptr) {
         job_say("%s answered MPI_Wtime with another clock than wtime's. A tool gets wtime's by "
                 "calling PMPI_Wtime; dlsym(RTLD_NEXT) gives it the MPI's own",
                 lookup_file_of(address));
@@ -52,11 +52,11 @@ static void explain_foreign_timer(void)
 
 static bool was_initialized(const struct abi *abi)
 {
-    int (*ask)(int *) = NULL;
+    int (*ask)(int *) = nullptr;
     int answer = 0;
     const void *address = lookup_beside(abi->library, "PMPI_Initialized");
     memcpy(&ask, &address, sizeof ask);
-    return ask != NULL && ask(&answer) == 0 && answer;
+    return ask != nullptr && ask(&answer) == 0 && answer;
 }
 
 static bool is_in_executable(const void *address)
@@ -78,7 +78,7 @@ static bool look_for_start(const struct slot *slot, void **target)
 /* Plain `wtime run` does not wrap MPI_Init, so it asks whether any loaded code refers to that. */
 static void explain_shared_mpi(const char *library)
 {
-    if (front_tool.part_file != NULL) {
+    if (front_tool.part_file != nullptr) {
         job_say("the program took its MPI functions straight from %s, with dlsym (as ctypes does) "
                 "or by their PMPI_ names, so %s",
                 library, front_tool.loss);
@@ -97,19 +97,19 @@ static void explain_shared_mpi(const char *library)
 
 static void explain_unseen_mpi(void)
 {
-    const struct abi abi = abi_find(NULL);
-    if (abi.library != NULL && !is_in_executable(abi.library)) {
+    const struct abi abi = abi_find(nullptr);
+    if (abi.library != nullptr && !is_in_executable(abi.library)) {
         if (was_initialized(&abi)) {
             explain_shared_mpi(lookup_file_of(abi.library));
         }
         return;
     }
     const struct executable executable = executable_inspect();
-    if (executable.holds_mpi && (front_tool.part_file != NULL || !executable.holds_wtime)) {
+    if (executable.holds_mpi && (front_tool.part_file != nullptr || !executable.holds_wtime)) {
         job_say("%s has its MPI linked in statically, so %s. Link it with %s",
                 program_invocation_short_name, front_tool.loss,
-                front_tool.part_file != NULL ? "the shared MPI"
-                                             : "the shared MPI, or with libwtime");
+                front_tool.part_file != nullptr ? "the shared MPI"
+                                                : "the shared MPI, or with libwtime");
     } else if (front_tool.needs_every_call && launcher_started_this_process() &&
                !has_had_children()) {
         /* A script that has run other programs may have had one of those profiled. */
@@ -119,7 +119,7 @@ static void explain_unseen_mpi(void)
 
 static __attribute__((destructor)) void explain(void)
 {
-    if (getenv("WTIME_PID") == NULL || getpid() != loaded_by || launcher_rank() > 0) {
+    if (getenv("WTIME_PID") == nullptr || getpid() != loaded_by || launcher_rank() > 0) {
         return;
     }
     explain_foreign_timer();

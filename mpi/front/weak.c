@@ -12,8 +12,8 @@ static bool clear_if_false(const struct slot *slot, void **target)
 {
     const bool is_false = slot->is_weak && strncasecmp(slot->name, "mpi_", 4) == 0 &&
                           lookup_is_in_front(*target) &&
-                          spellings_find_next(slot->name, slot->place) == NULL;
-    *target = NULL;
+                          spellings_find_next(slot->name, slot->place) == nullptr;
+    *target = nullptr;
     return is_false;
 }
 

@@ -4,7 +4,6 @@
 #define MPI_INTERPOSE_ARGUMENTS_H
 
 #include <mpi.h>
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -107,13 +106,13 @@ OPAL_INLINE struct argument_object argument_file(enum binding binding, argument_
 OPAL_INLINE struct argument_object argument_window_at(enum binding binding, argument_word value)
 {
     return value != 0 ? ARGUMENT_OBJECT(false, binding, *(const MPI_Win *)value, value)
-                      : (struct argument_object){0};
+                      : (struct argument_object){};
 }
 
 OPAL_INLINE struct argument_object argument_file_at(enum binding binding, argument_word value)
 {
     return value != 0 ? ARGUMENT_OBJECT(true, binding, *(const argument_word *)value, value)
-                      : (struct argument_object){0};
+                      : (struct argument_object){};
 }
 
 /* NOLINTEND(performance-no-int-to-ptr) */

@@ -37,10 +37,10 @@ void comm_let_go(struct comm *comm)
         return;
     }
     void (*const tell)(struct comm *) = tell_tool;
-    if (tell != NULL) {
+    if (tell != nullptr) {
         tell(comm);
     }
-    if (tell != NULL && comm->era == era) {
+    if (tell != nullptr && comm->era == era) {
         PMPI_Group_free(&comm->peer_group);
     }
     free(comm->world_ranks);
@@ -59,21 +59,21 @@ static int forget(MPI_Comm handle, int attribute_key, void *comm, void *unused)
 
 static void set_seen(MPI_Comm handle, bool is_alive, int64_t at_ns, bool keeps_state)
 {
-    struct comm *earlier = NULL;
+    struct comm *earlier = nullptr;
     pthread_mutex_lock(&creation_lock);
     struct seen *seen = opal_map_find(&seen_by_handle, 0, (uintptr_t)handle);
-    if (seen == NULL && is_alive && sees_freeing) {
-        seen = opal_map_add(&seen_by_handle, 0, (uintptr_t)handle, sizeof *seen, NULL);
+    if (seen == nullptr && is_alive && sees_freeing) {
+        seen = opal_map_add(&seen_by_handle, 0, (uintptr_t)handle, sizeof *seen, nullptr);
     }
-    if (seen != NULL && (is_alive || seen->changed_ns <= at_ns)) {
-        earlier = keeps_state ? NULL : seen->comm;
+    if (seen != nullptr && (is_alive || seen->changed_ns <= at_ns)) {
+        earlier = keeps_state ? nullptr : seen->comm;
         *seen = (struct seen){
-            .is_alive = is_alive, .changed_ns = at_ns, .comm = keeps_state ? seen->comm : NULL};
+            .is_alive = is_alive, .changed_ns = at_ns, .comm = keeps_state ? seen->comm : nullptr};
         atomic_fetch_add(&comm_generation, keeps_state);
     }
     pthread_mutex_unlock(&creation_lock);
-    if (earlier != NULL) {
-        forget(handle, key, earlier, NULL);
+    if (earlier != nullptr) {
+        forget(handle, key, earlier, nullptr);
     }
 }
 
@@ -89,7 +89,7 @@ void comm_was_freed(MPI_Comm handle, int64_t at_ns, bool may_be_in_use)
 
 void comms_begin(const struct job_place *place, void (*on_free)(struct comm *comm))
 {
-    PMPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, forget, &key, NULL);
+    PMPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, forget, &key, nullptr);
     tell_tool = on_free;
     era++;
     sees_freeing = interpose_comes_first("MPI_Comm_free");
@@ -107,14 +107,14 @@ void comms_begin(const struct job_place *place, void (*on_free)(struct comm *com
 
 void comms_end(void)
 {
-    tell_tool = NULL;
+    tell_tool = nullptr;
 }
 
 static struct comm *describe(MPI_Comm handle)
 {
     static OPAL_THREAD_LOCAL struct comm makeshift;
     struct comm *comm = calloc(1, sizeof *comm);
-    comm = comm != NULL ? comm : &makeshift;
+    comm = comm != nullptr ? comm : &makeshift;
     comm->handle = handle;
     PMPI_Comm_test_inter(handle, &comm->is_inter);
     PMPI_Comm_rank(handle, &comm->rank);
@@ -135,13 +135,13 @@ static struct comm *find_or_describe(MPI_Comm handle, int64_t used_ns, bool *las
 {
     static struct comm gone;
     struct seen *seen = opal_map_find(&seen_by_handle, 0, (uintptr_t)handle);
-    if (seen != NULL && seen->changed_ns > used_ns) {
+    if (seen != nullptr && seen->changed_ns > used_ns) {
         *lasts = false;
-        return !seen->is_alive && seen->comm != NULL ? seen->comm : &gone;
+        return !seen->is_alive && seen->comm != nullptr ? seen->comm : &gone;
     }
-    const bool is_seen = seen != NULL && seen->is_alive;
-    struct comm *comm = is_seen ? seen->comm : NULL;
-    int is_known = comm != NULL;
+    const bool is_seen = seen != nullptr && seen->is_alive;
+    struct comm *comm = is_seen ? seen->comm : nullptr;
+    int is_known = comm != nullptr;
     if (!is_seen) {
         PMPI_Comm_get_attr(handle, key, &comm, &is_known);
     }
@@ -167,7 +167,7 @@ struct comm *comm_look_up(struct event_memo *memo, MPI_Comm handle, int64_t used
         comm = find_or_describe(handle, used_ns, &lasts);
         pthread_mutex_unlock(&creation_lock);
     }
-    if (memo != NULL && lasts && comm->holders > 0) {
+    if (memo != nullptr && lasts && comm->holders > 0) {
         memo->comm = handle;
         memo->comm_state = comm;
         memo->comm_generation = generation;
@@ -182,9 +182,9 @@ struct comm *comm_if_known(struct event_memo *memo, MPI_Comm handle, int64_t now
     }
     pthread_mutex_lock(&creation_lock);
     const struct seen *seen = opal_map_find(&seen_by_handle, 0, (uintptr_t)handle);
-    const bool is_known = handle == MPI_COMM_WORLD || (seen != NULL && seen->is_alive);
+    const bool is_known = handle == MPI_COMM_WORLD || (seen != nullptr && seen->is_alive);
     pthread_mutex_unlock(&creation_lock);
-    return is_known ? comm_look_up(memo, handle, now_ns) : NULL;
+    return is_known ? comm_look_up(memo, handle, now_ns) : nullptr;
 }
 
 int comm_world_rank_in(MPI_Group group, int member)
@@ -203,11 +203,11 @@ int comm_translate(struct comm *comm, int peer)
     }
     const int rank = comm_world_rank_in(comm->peer_group, peer);
     pthread_mutex_lock(&creation_lock);
-    if (comm->world_ranks == NULL) {
+    if (comm->world_ranks == nullptr) {
         comm->world_ranks = calloc((size_t)comm->peers, sizeof *comm->world_ranks);
     }
     pthread_mutex_unlock(&creation_lock);
-    if (comm->world_ranks != NULL) {
+    if (comm->world_ranks != nullptr) {
         OPAL_STORE(comm->world_ranks[peer], rank + 2);
     }
     return rank;

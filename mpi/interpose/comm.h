@@ -46,7 +46,7 @@ struct comm *comm_look_up(struct event_memo *memo, MPI_Comm handle, int64_t used
 
 OPAL_INLINE bool comm_is_in(const struct event_memo *memo, MPI_Comm handle)
 {
-    return memo != NULL && memo->comm == handle &&
+    return memo != nullptr && memo->comm == handle &&
            memo->comm_generation == OPAL_LOAD(comm_generation);
 }
 
@@ -74,7 +74,7 @@ OPAL_INLINE int comm_world_rank(struct comm *comm, int peer)
         return -1;
     }
     _Atomic int *world_ranks = atomic_load_explicit(&comm->world_ranks, memory_order_acquire);
-    const int known = OPAL_LIKELY(world_ranks != NULL) ? OPAL_LOAD(world_ranks[peer]) : 0;
+    const int known = OPAL_LIKELY(world_ranks != nullptr) ? OPAL_LOAD(world_ranks[peer]) : 0;
     return OPAL_LIKELY(known != 0) ? known - 2 : comm_translate(comm, peer);
 }
 

@@ -26,7 +26,7 @@ static _Atomic argument_word originals[OPAL_COUNT_OF(stand_ins)];
 static void call_handler(int slot, void *object, void *code, void *third, void *fourth)
 {
     ((handler)originals[slot])(object, code, third, fourth); /* NOLINT(performance-no-int-to-ptr) */
-    if (interpose_outer != NULL && interpose_outer != &interpose_own_work) {
+    if (interpose_outer != nullptr && interpose_outer != &interpose_own_work) {
         interpose_outer = &errors_failed_call;
     }
 }

@@ -102,8 +102,8 @@ static void watch_world(void)
     int attribute = MPI_KEYVAL_INVALID;
     PMPI_Initialized(&is_initialized);
     if (is_initialized && !atomic_exchange(&is_world_open, true)) {
-        PMPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, end_with_world, &attribute, NULL);
-        PMPI_Comm_set_attr(MPI_COMM_SELF, attribute, NULL);
+        PMPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, end_with_world, &attribute, nullptr);
+        PMPI_Comm_set_attr(MPI_COMM_SELF, attribute, nullptr);
     }
 }
 

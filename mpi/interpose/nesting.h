@@ -3,7 +3,6 @@
 #ifndef MPI_INTERPOSE_NESTING_H
 #define MPI_INTERPOSE_NESTING_H
 
-#include <stdbool.h>
 #include <stddef.h>
 
 #include "opal/base/compiler.h"
@@ -26,7 +25,7 @@ bool interpose_judge_nesting(const void *caller);
 OPAL_INLINE bool interpose_is_nested(const char *name, const void *caller)
 {
     const struct interpose_call *outer = interpose_outer;
-    return OPAL_UNLIKELY(outer != NULL) &&
+    return OPAL_UNLIKELY(outer != nullptr) &&
            ((outer->is_fortran && outer->name == name) || interpose_judge_nesting(caller));
 }
 

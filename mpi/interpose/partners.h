@@ -46,7 +46,7 @@ OPAL_INLINE void with_sharers(struct event *event, struct argument_object object
 
 OPAL_INLINE void freeing(struct event *event, struct argument_array comm)
 {
-    event->frees_comm = comm.items != NULL;
+    event->frees_comm = comm.items != nullptr;
     event->comm = event->frees_comm ? ARGUMENT_HANDLE_AT(Comm, MPI_Comm, comm, 0) : MPI_COMM_NULL;
 }
 

@@ -11,12 +11,12 @@ SENTINEL(several_f08, "MPI_F08_STATUSES_IGNORE");
 
 static bool is(const volatile argument_word *sentinel, argument_word address)
 {
-    return sentinel != NULL && *sentinel == address;
+    return sentinel != nullptr && *sentinel == address;
 }
 
 bool statuses_are_known_in_fortran(void)
 {
-    return &one != NULL;
+    return &one != nullptr;
 }
 
 bool statuses_are_ignored_in_fortran(argument_word address)

@@ -35,7 +35,7 @@ OPAL_INLINE struct event_message status_message(enum binding binding, argument_w
                                                 int index)
 {
     if (statuses_are_ignored(binding, address)) {
-        return (struct event_message){0};
+        return (struct event_message){};
     }
     const struct argument_array integers = argument_results(binding, address);
     const int first = index * STATUS_INTEGERS;

@@ -29,7 +29,7 @@ bool topology_visit(MPI_Comm comm, int own_rank, topology_visitor visit, void *c
     const int destinations = topology == MPI_DIST_GRAPH ? edges.destinations : 0;
     const int count = sources + destinations;
     int *ranks = calloc(2 * (size_t)count + 1, sizeof *ranks);
-    if (ranks == NULL) {
+    if (ranks == nullptr) {
         return false;
     }
     int *weights = ranks + count;

@@ -3,7 +3,6 @@
 #define MPI_INTERPOSE_TOPOLOGY_H
 
 #include <mpi.h>
-#include <stdbool.h>
 
 struct topology_edges {
     int kind;    /* as MPI_Topo_test gives it */

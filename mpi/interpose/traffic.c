@@ -33,7 +33,7 @@ int64_t traffic_type_size(struct event_memo *memo, MPI_Datatype type)
 {
     MPI_Count size = 0;
     PMPI_Type_size_x(type, &size);
-    if (memo != NULL && memo->type != type) {
+    if (memo != nullptr && memo->type != type) {
         memo->type = type;
         memo->type_size = is_common_predefined(type) ? size : 0;
     }

@@ -14,7 +14,7 @@ int64_t traffic_type_size(struct event_memo *memo, MPI_Datatype type);
 OPAL_INLINE int64_t traffic_bytes_of(const struct event *event, int64_t count, MPI_Datatype type)
 {
     struct event_memo *memo = event->memo;
-    if (OPAL_LIKELY(memo != NULL && memo->type == type && memo->type_size > 0)) {
+    if (OPAL_LIKELY(memo != nullptr && memo->type == type && memo->type_size > 0)) {
         return count * memo->type_size;
     }
     return count > 0 ? count * traffic_type_size(memo, type) : 0;

@@ -2,8 +2,6 @@
 #ifndef MPI_INTERPOSE_WRAPPED_H
 #define MPI_INTERPOSE_WRAPPED_H
 
-#include <stdbool.h>
-
 #include "mpi/front/part.h"
 #include "opal/base/relaxed.h"
 

@@ -61,7 +61,7 @@ struct fortran_tail {
             return INTERPOSE_FORWARD(c_arguments, fortran_arguments);                              \
         }                                                                                          \
         job_fortran_int own_status = MPI_SUCCESS;                                                  \
-        tail.status = tail.status != NULL ? tail.status : &own_status;                             \
+        tail.status = tail.status != nullptr ? tail.status : &own_status;                          \
         struct tool_call call                                                                      \
             __attribute__((cleanup(pace##_leave))) = {.event = EVENT_OF(form, caller)};            \
         struct event *const event = &call.event;                                                   \
@@ -73,7 +73,7 @@ struct fortran_tail {
         INTERPOSE_BARE before;                                                                     \
         pace##_forward(&call);                                                                     \
         const int c_status = INTERPOSE_FORWARD(c_arguments, fortran_arguments);                    \
-        if ((has_callbacks) && interpose_outer == NULL) {                                          \
+        if ((has_callbacks) && interpose_outer == nullptr) {                                       \
             tool_disown(&call);                                                                    \
         }                                                                                          \
         pace##_return(&call);                                                                      \
@@ -102,7 +102,7 @@ struct fortran_tail {
         const int c_status = INTERPOSE_FORWARD(c_arguments, fortran_arguments);                    \
         own.has_succeeded = c_status == MPI_SUCCESS;                                               \
         INTERPOSE_BARE after;                                                                      \
-        interpose_outer = NULL;                                                                    \
+        interpose_outer = nullptr;                                                                 \
         return c_status;                                                                           \
     }                                                                                              \
     INTERPOSE_SHARE_BODY(id, parameters, arguments)
@@ -129,7 +129,7 @@ struct fortran_tail {
     linkage void pace##_leave(struct tool_call *call)                                              \
     {                                                                                              \
         tool_leave(call);                                                                          \
-        interpose_outer = NULL;                                                                    \
+        interpose_outer = nullptr;                                                                 \
     }
 
 INTERPOSE_STEPS(quick, OPAL_INLINE)
@@ -148,7 +148,7 @@ INTERPOSE_STEPS(usual, static OPAL_NOINLINE)
 #define INTERPOSE_FORTRAN_TEXT_TAIL                                                                \
     job_fortran_int *error, argument_word first_length, argument_word second_length
 
-#define INTERPOSE_C_WRAPPER(...) INTERPOSE_WRAPPER(__VA_ARGS__, .status = NULL)
+#define INTERPOSE_C_WRAPPER(...) INTERPOSE_WRAPPER(__VA_ARGS__, .status = nullptr)
 #define INTERPOSE_FORTRAN_WRAPPER(...) INTERPOSE_WRAPPER(__VA_ARGS__, .status = error)
 #define INTERPOSE_FORTRAN_TEXT_WRAPPER(...)                                                        \
     INTERPOSE_WRAPPER(__VA_ARGS__, .status = error, .lengths = {first_length, second_length})

@@ -163,5 +163,5 @@ END {
         print "\n__attribute__((used)) _Atomic opal_function front_targets[" entries "];"
         print "const char front_names[][FRONT_NAME_SIZE] = {\n" listed "};"
     }
-    if (output == "wrappers") print "\nconst struct front_wrapper interpose_wrappers[] = {\n" listed "    {.name = NULL},\n};"
+    if (output == "wrappers") print "\nconst struct front_wrapper interpose_wrappers[] = {\n" listed "    {.name = nullptr},\n};"
 }

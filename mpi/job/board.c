@@ -61,16 +61,17 @@ static int add_up(int folder, int size)
 {
     int total = 0;
     bool *is_counted = calloc((size_t)size, sizeof *is_counted);
-    DIR *listing = is_counted != NULL ? fdopendir(dup(folder)) : NULL;
-    for (const struct dirent *file = NULL; listing != NULL && (file = readdir(listing)) != NULL;) {
-        char *plus = NULL;
+    DIR *listing = is_counted != nullptr ? fdopendir(dup(folder)) : nullptr;
+    for (const struct dirent *file = nullptr;
+         listing != nullptr && (file = readdir(listing)) != nullptr;) {
+        char *plus = nullptr;
         const long speaker = strtol(file->d_name, &plus, 10);
         if (*plus == '+' && speaker >= 0 && speaker < size && !is_counted[speaker]) {
             is_counted[speaker] = true;
-            total += (int)strtol(plus + 1, NULL, 10);
+            total += (int)strtol(plus + 1, nullptr, 10);
         }
     }
-    if (listing != NULL) {
+    if (listing != nullptr) {
         closedir(listing);
     }
     free(is_counted);

@@ -9,7 +9,6 @@
 #define MPI_JOB_BOARD_H
 
 #include <limits.h>
-#include <stdbool.h>
 
 /* Starts zeroed, but for `path`. */
 struct board {

@@ -16,13 +16,13 @@ extern char **environ; /* NOLINT(readability-redundant-declaration): only glibc 
 const char *job_id(void)
 {
     return launcher_first_of((const char *[]){"SLURM_JOB_ID", "PBS_JOBID", "LSB_JOBID",
-                                              "FLUX_JOB_ID", "COBALT_JOBID", NULL});
+                                              "FLUX_JOB_ID", "COBALT_JOBID", nullptr});
 }
 
 struct job_text job_date(void)
 {
     struct job_text date = {""};
-    const time_t now = time(NULL);
+    const time_t now = time(nullptr);
     struct tm utc;
     strftime(date.text, sizeof date.text, "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&now, &utc));
     return date;
@@ -68,17 +68,17 @@ struct job_text job_binding(void)
 
 static bool matches(const char *name, const char *const *patterns, int flags)
 {
-    while (*patterns != NULL && fnmatch(*patterns, name, flags) != 0) {
+    while (*patterns != nullptr && fnmatch(*patterns, name, flags) != 0) {
         patterns++;
     }
-    return *patterns != NULL;
+    return *patterns != nullptr;
 }
 
 static bool is_tuning(const char *name)
 {
     static const char *const tuning[] = {"OMPI_MCA_*", "MPIR_CVAR_*", "MPICH_*", "I_MPI_*", "MV2_*",
                                          "MVP_*",      "UCX_*",       "UCC_*",   "HCOLL_*", "FI_*",
-                                         "PSM[23]_*",  "OMP_*",       NULL};
+                                         "PSM[23]_*",  "OMP_*",       nullptr};
     static const char *const launchers[] = {"OMPI_MCA_orte_*",
                                             "OMPI_MCA_ess*",
                                             "OMPI_MCA_plm*",
@@ -92,16 +92,16 @@ static bool is_tuning(const char *name)
                                             "*_INTERFACE_HOSTNAME",
                                             "I_MPI_HYDRA_*",
                                             "I_MPI_INFO_*",
-                                            NULL};
+                                            nullptr};
     static const char *const secrets[] = {"*KEY*",  "*TOKEN*", "*SECRET*", "*PASSW*",
-                                          "*AUTH*", "*CRED*",  "*UUID*",   NULL};
+                                          "*AUTH*", "*CRED*",  "*UUID*",   nullptr};
     return matches(name, tuning, 0) && !matches(name, launchers, 0) &&
            !matches(name, secrets, FNM_CASEFOLD);
 }
 
 void job_visit_tuning(job_variable_visitor visit, void *context)
 {
-    for (char **entry = environ; entry != NULL && *entry != NULL; entry++) {
+    for (char **entry = environ; entry != nullptr && *entry != nullptr; entry++) {
         char name[128];
         const size_t length = strspn(*entry, NAME_LETTERS);
         if (length >= sizeof name || (*entry)[length] != '=') {

@@ -10,7 +10,7 @@
 #include "mpi/job/launcher.h"
 #include "opal/base/arithmetic.h"
 
-#define FIRST_OF(...) launcher_first_of((const char *[]){__VA_ARGS__, NULL})
+#define FIRST_OF(...) launcher_first_of((const char *[]){__VA_ARGS__, nullptr})
 
 enum {
     WIDEST_PADDING = 10
@@ -19,7 +19,7 @@ enum {
 static struct job_text text_or(const char *text, const char *otherwise)
 {
     struct job_text value;
-    snprintf(value.text, sizeof value.text, "%s", text != NULL ? text : otherwise);
+    snprintf(value.text, sizeof value.text, "%s", text != nullptr ? text : otherwise);
     return value;
 }
 
@@ -27,13 +27,13 @@ static struct job_text text_or(const char *text, const char *otherwise)
 static const char *job_or_run(void)
 {
     static char run[64];
-    if (job_id() == NULL && *run == '\0') {
-        const time_t now = time(NULL);
+    if (job_id() == nullptr && *run == '\0') {
+        const time_t now = time(nullptr);
         struct tm local;
         const size_t length = strftime(run, sizeof run, "%Y%m%d-%H%M%S", localtime_r(&now, &local));
         snprintf(run + length, sizeof run - length, "-%ld", (long)getpid());
     }
-    return job_id() != NULL ? job_id() : run;
+    return job_id() != nullptr ? job_id() : run;
 }
 
 static bool find_value(char letter, struct job_text *value)
@@ -41,14 +41,14 @@ static bool find_value(char letter, struct job_text *value)
     const char *step = FIRST_OF("SLURM_STEP_ID");
     switch (letter) {
     case '%':
-        *value = text_or(NULL, "%");
+        *value = text_or(nullptr, "%");
         return true;
     case 'j':
-        *value = text_or(NULL, job_or_run());
+        *value = text_or(nullptr, job_or_run());
         return true;
     case 'J':
         snprintf(value->text, sizeof value->text, "%.100s%s%.100s", job_or_run(),
-                 step != NULL ? "." : "", step != NULL ? step : "");
+                 step != nullptr ? "." : "", step != nullptr ? step : "");
         return true;
     case 's':
         *value = text_or(step, "batch");
@@ -91,11 +91,11 @@ static const char *expand_next(const char *pattern, struct job_text *value, int 
     }
     const long length = (long)strlen(value->text);
     if (digits > 0 && value->text[strspn(value->text, "0123456789")] == '\0') {
-        const long width = OPAL_MIN(strtol(pattern + 1, NULL, 10), WIDEST_PADDING);
+        const long width = OPAL_MIN(strtol(pattern + 1, nullptr, 10), WIDEST_PADDING);
         *zeros = (int)OPAL_MAX(width - length, 0);
     }
     /* A job's name is any text, and must not lead into another folder. */
-    for (char *slash = value->text; (slash = strchr(slash, '/')) != NULL;) {
+    for (char *slash = value->text; (slash = strchr(slash, '/')) != nullptr;) {
         *slash = '_';
     }
     return pattern + digits + 2;
@@ -118,5 +118,5 @@ bool job_expand_name(const char *pattern, char name[PATH_MAX])
 void job_spare_name(const char *name, char path[PATH_MAX])
 {
     const char *folder = getenv("TMPDIR");
-    snprintf(path, PATH_MAX, "%s/%s", folder != NULL && *folder == '/' ? folder : "/tmp", name);
+    snprintf(path, PATH_MAX, "%s/%s", folder != nullptr && *folder == '/' ? folder : "/tmp", name);
 }

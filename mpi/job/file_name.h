@@ -3,7 +3,6 @@
 #define MPI_JOB_FILE_NAME_H
 
 #include <limits.h>
-#include <stdbool.h>
 #include <string.h>
 
 /* Expands %j and the other patterns as sbatch does; docs/slurm.md lists them. Outside a batch

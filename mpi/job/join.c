@@ -55,19 +55,20 @@ struct job_place job_place_alone(void)
 static bool is_promised(void)
 {
     const char *promise = getenv("WTIME_ALL_RANKS");
-    return promise != NULL && (strcmp(promise, "always") == 0 ||
-                               (strcmp(promise, "1") == 0 && launcher_kind() != LAUNCHER_OPEN_MPI));
+    return promise != nullptr &&
+           (strcmp(promise, "always") == 0 ||
+            (strcmp(promise, "1") == 0 && launcher_kind() != LAUNCHER_OPEN_MPI));
 }
 
 static void explain(const struct roll *roll, const char *otherwise)
 {
-    const char *first = roll->folders[0] != NULL ? roll->folders[0] : "a folder";
+    const char *first = roll->folders[0] != nullptr ? roll->folders[0] : "a folder";
     const char *second = roll->folders[1];
     job_say("only %d of %d ranks answered in %.0f s, so %s. Either the others do not run wtime, or "
             "they are slow, or their hosts do not share %.500s%s%.500s. If all ranks run this "
             "command and start MPI in the same way, add --all-ranks to it",
             roll->answered, roll->size, opal_seconds_from_ns(roll->patience_ns), otherwise, first,
-            second != NULL ? " or " : "", second != NULL ? second : "");
+            second != nullptr ? " or " : "", second != nullptr ? second : "");
 }
 
 static bool all_take_part(struct roll *roll, const struct job_joining *joining)
@@ -108,14 +109,14 @@ static MPI_Comm join(const struct job_place *place, const struct job_joining *jo
     static struct roll roll;
     static char here[PATH_MAX];
     const struct job_text host = job_host();
-    const char *chosen = launcher_first_of((const char *[]){"WTIME_JOIN_FOLDER", NULL});
+    const char *chosen = launcher_first_of((const char *[]){"WTIME_JOIN_FOLDER", nullptr});
     roll = (struct roll){.key = opal_hash_mix(joining->key, joining->is_by_session),
                          .rank = place->rank,
                          .size = place->size,
                          .host = host.text,
                          .expects_one_host = launcher_has_one_host(),
-                         .folders = {chosen != NULL ? chosen : launcher_folder(here),
-                                     chosen != NULL ? NULL : getenv("HOME")},
+                         .folders = {chosen != nullptr ? chosen : launcher_folder(here),
+                                     chosen != nullptr ? nullptr : getenv("HOME")},
                          .patience_ns = PATIENCE_NS + place->size * OPAL_NS_PER_MS};
     struct watchdog watchdog = {
         .seconds = (int)(3 * roll.patience_ns / OPAL_NS_PER_S),

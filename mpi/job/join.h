@@ -4,7 +4,6 @@
 #define MPI_JOB_JOIN_H
 
 #include <mpi.h>
-#include <stdbool.h>
 #include <stdint.h>
 
 /* Where this process stands in its job. */

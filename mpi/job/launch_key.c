@@ -14,9 +14,9 @@ enum {
 static uint64_t hash_of(const char *const *variables)
 {
     uint64_t key = 0;
-    for (; *variables != NULL; variables++) {
+    for (; *variables != nullptr; variables++) {
         const char *value = getenv(*variables);
-        key = value != NULL ? opal_hash_mix(key, opal_hash_bytes(value, strlen(value))) : key;
+        key = value != nullptr ? opal_hash_mix(key, opal_hash_bytes(value, strlen(value))) : key;
     }
     return key;
 }
@@ -27,9 +27,9 @@ static uint64_t ask_hydra(void)
 {
     static const char question[] = "cmd=get_my_kvsname\n";
     const char *number = getenv("PMI_FD");
-    struct pollfd hydra = {.fd = number != NULL ? (int)strtol(number, NULL, 10) : -1,
+    struct pollfd hydra = {.fd = number != nullptr ? (int)strtol(number, nullptr, 10) : -1,
                            .events = POLLIN};
-    struct sockaddr_storage address = {0};
+    struct sockaddr_storage address = {};
     socklen_t address_size = sizeof address;
     char answer[512] = "";
     if (getsockname(hydra.fd, (struct sockaddr *)&address, &address_size) != 0 ||
@@ -37,7 +37,7 @@ static uint64_t ask_hydra(void)
         send(hydra.fd, question, sizeof question - 1, MSG_NOSIGNAL) < 0) {
         return 0;
     }
-    for (size_t length = 0; strchr(answer, '\n') == NULL && length + 1 < sizeof answer;) {
+    for (size_t length = 0; strchr(answer, '\n') == nullptr && length + 1 < sizeof answer;) {
         const int ready = poll(&hydra, 1, HYDRA_PATIENCE_MS);
         const ssize_t got =
             ready > 0 ? recv(hydra.fd, answer + length, sizeof answer - 1 - length, 0) : 0;
@@ -47,7 +47,7 @@ static uint64_t ask_hydra(void)
         length += (size_t)got; /* 0 if a signal interrupted the poll */
     }
     const char *name = strstr(answer, "kvsname=");
-    return name != NULL ? opal_hash_bytes(name, strcspn(name, " \n")) : 0;
+    return name != nullptr ? opal_hash_bytes(name, strcspn(name, " \n")) : 0;
 }
 
 /* Only variables that the launcher itself gives to every rank may go into the key. For example,
@@ -58,18 +58,18 @@ uint64_t job_launch_key(void)
     switch (launcher_kind()) {
     case LAUNCHER_OPEN_MPI:
         return hash_of(
-            (const char *[]){"PMIX_NAMESPACE", "OMPI_MCA_orte_precondition_transports", NULL});
+            (const char *[]){"PMIX_NAMESPACE", "OMPI_MCA_orte_precondition_transports", nullptr});
     case LAUNCHER_HYDRA: {
         const uint64_t key = ask_hydra();
-        return key != 0 ? key : hash_of((const char *[]){"PMIX_NAMESPACE", "PMI_PORT", NULL});
+        return key != 0 ? key : hash_of((const char *[]){"PMIX_NAMESPACE", "PMI_PORT", nullptr});
     }
     case LAUNCHER_SLURM_PMIX:
     case LAUNCHER_SLURM_PMI2:
         return hash_of((const char *[]){"SLURM_CLUSTER_NAME", "SLURM_RESTART_COUNT", "PMI_JOBID",
-                                        "PMIX_NAMESPACE", NULL});
+                                        "PMIX_NAMESPACE", nullptr});
     default:
         return hash_of((const char *[]){"PMIX_NAMESPACE", "PMI_JOBID", "PMI_KVSNAME", "PMI_PORT",
                                         "PALS_APID", "ALPS_APP_ID", "FLUX_JOB_ID", "SLURM_JOB_ID",
-                                        "SLURM_STEP_ID", NULL});
+                                        "SLURM_STEP_ID", nullptr});
     }
 }

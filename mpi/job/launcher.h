@@ -3,7 +3,6 @@
 #define MPI_JOB_LAUNCHER_H
 
 #include <limits.h>
-#include <stdbool.h>
 
 enum launcher_kind {
     LAUNCHER_NONE,

@@ -11,7 +11,7 @@ static inline const char *job_mpi_library(void)
     int length = 0;
     PMPI_Get_library_version(text, &length);
     text[strcspn(text, ",\n")] = '\0';
-    for (char *tab = strchr(text, '\t'); tab != NULL; tab = strchr(tab, '\t')) {
+    for (char *tab = strchr(text, '\t'); tab != nullptr; tab = strchr(tab, '\t')) {
         *tab = ' ';
     }
     return text;

@@ -2,8 +2,6 @@
 #ifndef MPI_JOB_MACHINE_H
 #define MPI_JOB_MACHINE_H
 
-#include <stdbool.h>
-
 struct job_machine {
     /* Ranks share a clock only if this is known and equal. The host's name is part of it because
      * virtual machines cloned from one snapshot agree on the rest. */

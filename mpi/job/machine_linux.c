@@ -11,10 +11,10 @@
 static bool read_boot_id(char *id, int size)
 {
     FILE *file = fopen("/proc/sys/kernel/random/boot_id", "re");
-    if (file == NULL) {
+    if (file == nullptr) {
         return false;
     }
-    const bool found = fgets(id, size, file) != NULL;
+    const bool found = fgets(id, size, file) != nullptr;
     fclose(file);
     return found;
 }
@@ -38,7 +38,7 @@ void job_machine_describe(struct job_machine *machine)
     if (machine->clock.kernel[0] == '\0') {
         memcpy(machine->clock.kernel, machine->clock.host, sizeof machine->clock.kernel);
     }
-    _Alignas(cpu_set_t) unsigned char cores[sizeof machine->cores];
+    alignas(cpu_set_t) unsigned char cores[sizeof machine->cores];
     machine->cores_are_known = sched_getaffinity(0, sizeof cores, (cpu_set_t *)cores) == 0;
     if (!machine->cores_are_known) {
         memset(cores, 0xff, sizeof cores);

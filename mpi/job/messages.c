@@ -23,7 +23,7 @@ int sync_wait(MPI_Request *request)
 
 int sync_wait_idly(MPI_Request *request, MPI_Status *status)
 {
-    return sync_wait_doing(request, status, NULL, NULL);
+    return sync_wait_doing(request, status, nullptr, nullptr);
 }
 
 int sync_wait_doing(MPI_Request *request, MPI_Status *status, void (*chore)(void *context),
@@ -36,13 +36,13 @@ int sync_wait_doing(MPI_Request *request, MPI_Status *status, void (*chore)(void
         if (done) {
             return WTIME_SUCCESS;
         }
-        if (chore != NULL) {
+        if (chore != nullptr) {
             chore(context);
         }
         if (wtime_now() < end_s) {
             sched_yield();
         } else {
-            nanosleep(&nap, NULL);
+            nanosleep(&nap, nullptr);
         }
     }
 }
@@ -92,7 +92,7 @@ static int make_text(sync_text_writer write, void *context, char **bytes)
 {
     size_t size = 0;
     FILE *stream = open_memstream(bytes, &size);
-    if (stream == NULL) {
+    if (stream == nullptr) {
         return -1;
     }
     write(context, stream);
@@ -110,7 +110,7 @@ static int offer_text(const char *bytes, int size, int rank, MPI_Comm comm)
 
 int sync_give_text(int rank, MPI_Comm comm, sync_text_writer write, void *context)
 {
-    char *bytes = NULL;
+    char *bytes = nullptr;
     const int size = make_text(write, context, &bytes);
     const int status = offer_text(bytes, size, rank, comm);
     free(bytes);
@@ -121,13 +121,13 @@ int sync_take_text(int rank, MPI_Comm comm, sync_text_reader read, void *context
 {
     int size = 0;
     SYNC_PASS(sync_receive(&size, sizeof size, rank, comm, true));
-    char *bytes = size >= 0 ? calloc((size_t)size + 1, 1) : NULL;
-    const int has_room = bytes != NULL;
+    char *bytes = size >= 0 ? calloc((size_t)size + 1, 1) : nullptr;
+    const int has_room = bytes != nullptr;
     int status = sync_send(&has_room, sizeof has_room, rank, comm, true);
     if (status == WTIME_SUCCESS && has_room) {
         status = sync_receive(bytes, size, rank, comm, true);
     }
-    read(context, rank, status == WTIME_SUCCESS ? bytes : NULL, (size_t)size);
+    read(context, rank, status == WTIME_SUCCESS ? bytes : nullptr, (size_t)size);
     free(bytes);
     return status;
 }

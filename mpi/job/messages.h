@@ -4,7 +4,6 @@
 #define MPI_JOB_MESSAGES_H
 
 #include <mpi.h>
-#include <stdbool.h>
 
 #include "opal/wtime.h"
 

@@ -12,14 +12,14 @@ void reserve_set_aside(int ranks)
 {
     reserve_size = (8 << 20) + 256 * (size_t)ranks;
     void *space =
-        mmap(NULL, reserve_size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    reserve = space != MAP_FAILED ? space : NULL;
+        mmap(nullptr, reserve_size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    reserve = space != MAP_FAILED ? space : nullptr;
 }
 
 void reserve_release(void)
 {
-    void *space = atomic_exchange(&reserve, NULL);
-    if (space != NULL) {
+    void *space = atomic_exchange(&reserve, nullptr);
+    if (space != nullptr) {
         munmap(space, reserve_size);
     }
 }

@@ -62,7 +62,7 @@ static int meet(const struct roll *roll, bool *is_speaker)
             *is_speaker = false;
             return own;
         }
-        nanosleep(&pause, NULL);
+        nanosleep(&pause, nullptr);
     }
     if (own >= 0) {
         close(own);
@@ -89,7 +89,7 @@ static bool follow(const struct roll *roll, int speaker)
 static bool hear_ranks(struct host *host, int64_t pause_ns)
 {
     const struct timespec pause = {.tv_nsec = pause_ns};
-    if (ppoll(host->sockets, host->socket_count, &pause, NULL) <= 0) {
+    if (ppoll(host->sockets, host->socket_count, &pause, nullptr) <= 0) {
         return false;
     }
     for (nfds_t i = 1; i < host->socket_count; i++) {
@@ -103,7 +103,8 @@ static bool hear_ranks(struct host *host, int64_t pause_ns)
         }
     }
     if (host->sockets[0].revents != 0) {
-        const int socket = accept4(host->sockets[0].fd, NULL, NULL, SOCK_CLOEXEC | SOCK_NONBLOCK);
+        const int socket =
+            accept4(host->sockets[0].fd, nullptr, nullptr, SOCK_CLOEXEC | SOCK_NONBLOCK);
         if (socket >= 0 && host->socket_count <= MOST_ON_HOST && is_own_user(socket)) {
             host->sockets[host->socket_count++] = (struct pollfd){.fd = socket, .events = POLLIN};
         } else if (socket >= 0) {
@@ -181,7 +182,7 @@ bool roll_call(struct roll *roll)
         return follow(roll, own);
     }
     for (int i = 0; i < ROLL_BOARDS; i++) {
-        if (roll->folders[i] != NULL && *roll->folders[i] != '\0') {
+        if (roll->folders[i] != nullptr && *roll->folders[i] != '\0') {
             snprintf(roll->boards[i].path, sizeof roll->boards[i].path,
                      "%.4000s/.wtime-%" PRIx64 "-%d", roll->folders[i], roll->key, i);
         }
@@ -191,7 +192,7 @@ bool roll_call(struct roll *roll)
                         .ranks = 1,
                         .has_rank_0 = roll->rank == 0};
     bool is_yes = false;
-    if (host.sockets != NULL) {
+    if (host.sockets != nullptr) {
         host.sockets[0] = (struct pollfd){.fd = own, .events = POLLIN};
         is_yes = speak(roll, &host);
         tell_ranks(&host, (char)is_yes);

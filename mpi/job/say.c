@@ -22,7 +22,7 @@ void job_raise_shield(struct job_shield *shield)
 
 void job_lower_shield(const struct job_shield *shield)
 {
-    const struct timespec no_wait = {0};
+    const struct timespec no_wait = {};
     for (size_t i = 0; i < OPAL_COUNT_OF(write_signals); i++) {
         sigset_t one;
         sigemptyset(&one);
@@ -30,10 +30,10 @@ void job_lower_shield(const struct job_shield *shield)
         /* Discards the signal that the write raised. One that was pending before is the program's
          * own. */
         if (!sigismember(&shield->pending, write_signals[i])) {
-            sigtimedwait(&one, NULL, &no_wait);
+            sigtimedwait(&one, nullptr, &no_wait);
         }
     }
-    pthread_sigmask(SIG_SETMASK, &shield->mask, NULL);
+    pthread_sigmask(SIG_SETMASK, &shield->mask, nullptr);
 }
 
 void job_say(const char *format, ...)

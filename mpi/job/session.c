@@ -7,7 +7,7 @@
 #include "mpi/job/say.h"
 #include "opal/process/symbol.h"
 
-#define FIND(name, ...) ((int (*)(__VA_ARGS__))opal_symbol_find(OPAL_SYMBOL_FIRST, #name, NULL))
+#define FIND(name, ...) ((int (*)(__VA_ARGS__))opal_symbol_find(OPAL_SYMBOL_FIRST, #name, nullptr))
 
 /* An MPI's handles are all of one size. */
 typedef MPI_Group session_handle;

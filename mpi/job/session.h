@@ -3,7 +3,6 @@
 #define MPI_JOB_SESSION_H
 
 #include <mpi.h>
-#include <stdbool.h>
 
 /* Stores the group of all the job's ranks. Waits for no other rank. */
 bool session_open(MPI_Group *world);

@@ -65,7 +65,7 @@ static inline void trace_put_record(struct opal_writer *out, char kind, const vo
 {
     opal_put_bytes(out, &kind, 1);
     opal_put_bytes(out, record, size);
-    opal_put_bytes(out, text, text != NULL ? strlen(text) + 1 : 0);
+    opal_put_bytes(out, text, text != nullptr ? strlen(text) + 1 : 0);
 }
 
 #define TRACE_OPENING "{\"traceEvents\":[\n"
@@ -74,7 +74,7 @@ static inline void trace_put_record(struct opal_writer *out, char kind, const vo
 static inline void trace_begin_event(struct opal_writer *out, const char *phase, const char *name,
                                      int rank, int thread, int64_t at_ns)
 {
-    opal_put_open(out, NULL, "{");
+    opal_put_open(out, nullptr, "{");
     opal_put_text(out, "ph", phase);
     opal_put_text(out, "name", name);
     opal_put_count(out, "pid", rank);

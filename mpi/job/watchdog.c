@@ -14,7 +14,7 @@ static void *watch(void *data)
     if (sem_timedwait(&watchdog->is_over, &deadline) != 0 && errno == ETIMEDOUT) {
         job_say("%s", watchdog->line);
     }
-    return NULL;
+    return nullptr;
 }
 
 /* The thread must take none of the program's signals. */
@@ -25,15 +25,15 @@ void watchdog_start(struct watchdog *watchdog)
     sigfillset(&all);
     sem_init(&watchdog->is_over, 0, 0);
     pthread_sigmask(SIG_BLOCK, &all, &before);
-    watchdog->is_running = pthread_create(&watchdog->thread, NULL, watch, watchdog) == 0;
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    watchdog->is_running = pthread_create(&watchdog->thread, nullptr, watch, watchdog) == 0;
+    pthread_sigmask(SIG_SETMASK, &before, nullptr);
 }
 
 void watchdog_stop(struct watchdog *watchdog)
 {
     if (watchdog->is_running) {
         sem_post(&watchdog->is_over);
-        pthread_join(watchdog->thread, NULL);
+        pthread_join(watchdog->thread, nullptr);
     }
     sem_destroy(&watchdog->is_over);
 }

@@ -43,14 +43,15 @@ static int take_samples(struct measurement *run, struct stamps *own, int64_t *fa
     const wtime_measure_options *options = &run->plan.options;
     for (int i = 0; i < run->plan.step.calls; i++) {
         wtime_start start;
-        *failed |= options->prepare != NULL && options->prepare(run->argument) != 0;
+        *failed |= options->prepare != nullptr && options->prepare(run->argument) != 0;
         SYNC_PASS(wtime_sync_start(run->sync, &start));
         const uint64_t start_ns = wtime_ns();
         const int status = run->operation(run->argument);
         const uint64_t end_ns = wtime_ns();
         own[i] = (struct stamps){(int64_t)end_ns, (int64_t)start_ns, 0,
                                  lateness_ns(run->sync, &start, start_ns)};
-        *failed |= (options->verify != NULL && options->verify(run->argument) != 0) || status != 0;
+        *failed |=
+            (options->verify != nullptr && options->verify(run->argument) != 0) || status != 0;
     }
     return WTIME_SUCCESS;
 }
@@ -185,7 +186,7 @@ static int measure(struct measurement run, wtime_measurement *result)
     do {
         status = measure_pass(&run);
     } while (status == WTIME_SUCCESS && run.plan.step.wants_another);
-    *result = (wtime_measurement){0};
+    *result = (wtime_measurement){};
     status = status == WTIME_SUCCESS ? measure_share(&run, result) : status;
     measure_plan_free(&run.plan);
     return status;
@@ -194,8 +195,8 @@ static int measure(struct measurement run, wtime_measurement *result)
 int wtime_measure(wtime_sync *sync, wtime_operation operation, void *argument,
                   const wtime_measure_options *options, wtime_measurement *result)
 {
-    const wtime_measure_options chosen = options != NULL ? *options : wtime_measure_defaults();
-    if (sync == NULL || operation == NULL || result == NULL) {
+    const wtime_measure_options chosen = options != nullptr ? *options : wtime_measure_defaults();
+    if (sync == nullptr || operation == nullptr || result == nullptr) {
         return WTIME_ERR_ARGUMENT;
     }
     const struct measure_pace pace = {.takes_turns = false};

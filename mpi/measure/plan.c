@@ -144,7 +144,7 @@ static bool reserve(struct measure_plan *plan, int64_t count)
     double **arrays[] = {&plan->samples_s, &plan->skews_s};
     for (int i = 0; i < 2 && count > plan->capacity; i++) {
         double *larger = realloc(*arrays[i], 2 * (size_t)count * sizeof *larger);
-        if (larger == NULL) {
+        if (larger == nullptr) {
             return false;
         }
         *arrays[i] = larger;
@@ -226,7 +226,7 @@ wtime_measurement measure_plan_summary(struct measure_plan *plan)
 {
     take_median(plan);
     if (plan->count == 0) {
-        return (wtime_measurement){0};
+        return (wtime_measurement){};
     }
     const struct opal_summary passes = summarise_passes(plan);
     const struct opal_summary all = opal_summarise(plan->samples_s, (size_t)plan->count);

@@ -6,8 +6,6 @@
 #ifndef MPI_MEASURE_PLAN_H
 #define MPI_MEASURE_PLAN_H
 
-#include <stdbool.h>
-
 #include "mpi/wtime_mpi.h"
 
 enum {

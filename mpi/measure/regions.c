@@ -24,8 +24,8 @@ static void pack(void *stream, int depth, const char *name,
 static void unpack(void *summary, int rank, const char *bytes, size_t size)
 {
     (void)rank;
-    ((struct opal_region_summary *)summary)->failed |= bytes == NULL;
-    for (size_t done = 0; bytes != NULL && done < size;) {
+    ((struct opal_region_summary *)summary)->failed |= bytes == nullptr;
+    for (size_t done = 0; bytes != nullptr && done < size;) {
         struct packed_region packed;
         memcpy(&packed, bytes + done, sizeof packed);
         const char *name = bytes + done + sizeof packed;
@@ -69,7 +69,7 @@ static int reduce_and_write(MPI_Comm comm, struct opal_region_summary *summary, 
 
 static int report(MPI_Comm comm, FILE *stream, wtime_format format)
 {
-    struct opal_region_summary summary = {0};
+    struct opal_region_summary summary = {};
     MPI_Comm own = MPI_COMM_NULL;
     SYNC_PASS(sync_check_comm(comm));
     SYNC_PASS(sync_private_comm(comm, &own));
@@ -96,6 +96,6 @@ void wtime_region_report_ranks_fortran(int comm, int format, int *status)
     PMPI_Initialized(&initialized);
     *status =
         initialized && sync_mpi_is_running()
-            ? wtime_region_report_ranks(JOB_FROM_FORTRAN(Comm, comm), NULL, (wtime_format)format)
+            ? wtime_region_report_ranks(JOB_FROM_FORTRAN(Comm, comm), nullptr, (wtime_format)format)
             : WTIME_ERR_MPI_STATE;
 }

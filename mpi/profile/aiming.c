@@ -4,19 +4,20 @@
 
 OPAL_NOINLINE void profile_aim_at_comm(struct profile_aim *aim, MPI_Comm handle, struct comm *comm)
 {
-    comm = comm != NULL ? comm : comm_if_known(&aim->memo, handle, (int64_t)wtime_ns());
+    comm = comm != nullptr ? comm : comm_if_known(&aim->memo, handle, (int64_t)wtime_ns());
     const bool is_locked = profile_matching_begin();
-    struct profile_team *team = comm != NULL ? profile_team_of(comm) : NULL;
-    if (team != NULL && !team->has_asked_name) {
+    struct profile_team *team = comm != nullptr ? profile_team_of(comm) : nullptr;
+    if (team != nullptr && !team->has_asked_name) {
         profile_team_ask_name(team, handle);
     }
-    if (team != NULL && aim->partners == EVENT_NEIGHBORS) {
+    if (team != nullptr && aim->partners == EVENT_NEIGHBORS) {
         profile_team_neighbors(comm);
     }
     profile_matching_end(is_locked);
     aim->comm = handle;
-    aim->comm_state = team != NULL ? comm : NULL;
-    aim->comm_generation = team != NULL && aim->memo.comm == handle ? aim->memo.comm_generation : 0;
+    aim->comm_state = team != nullptr ? comm : nullptr;
+    aim->comm_generation =
+        team != nullptr && aim->memo.comm == handle ? aim->memo.comm_generation : 0;
     aim->envelope.team = team;
 }
 
@@ -24,14 +25,14 @@ OPAL_NOINLINE void profile_aim_at_any_peer(struct profile_aim *aim, int rank, in
                                            enum cause_direction direction)
 {
     const int peer =
-        aim->comm_state != NULL && rank >= 0 ? comm_world_rank(aim->comm_state, rank) : -1;
+        aim->comm_state != nullptr && rank >= 0 ? comm_world_rank(aim->comm_state, rank) : -1;
     if (peer >= 0 && tag >= 0) {
         const bool is_locked = profile_matching_begin();
         profile_aim_at_one_peer(aim, rank, tag, direction);
         profile_matching_end(is_locked);
         return;
     }
-    aim->lanes[direction] = NULL;
+    aim->lanes[direction] = nullptr;
     if (direction == CAUSE_RECEIVE) {
         aim->envelope.source = peer;
         aim->is_wild = event_is_wild(rank, tag);

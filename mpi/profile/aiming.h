@@ -19,15 +19,16 @@ OPAL_INLINE void profile_aim_at_one_peer(struct profile_aim *aim, int rank, int 
     const int peer = comm_world_rank(aim->comm_state, rank);
     const uint32_t class = profile_class_of(aim->envelope.team, tag);
     struct profile_page *page = profile_page_of(peer, class);
-    aim->lanes[direction] =
-        OPAL_LIKELY(page != NULL) ? &page->lanes[class % PROFILE_PAGE_CLASSES][direction] : NULL;
+    aim->lanes[direction] = OPAL_LIKELY(page != nullptr)
+                                ? &page->lanes[class % PROFILE_PAGE_CLASSES][direction]
+                                : nullptr;
     if (direction == CAUSE_RECEIVE) {
         aim->envelope.source = peer;
         aim->is_wild = false;
         return;
     }
     aim->receiver = peer;
-    if (OPAL_LIKELY(page != NULL)) {
+    if (OPAL_LIKELY(page != nullptr)) {
         page->last_tags[class % PROFILE_PAGE_CLASSES] = tag;
     }
 }
@@ -40,7 +41,7 @@ OPAL_INLINE void profile_aim_at_peer(struct profile_aim *aim, int rank, int tag,
     }
     aim->ranks[direction] = rank;
     aim->envelope.tags[direction] = tag;
-    if (OPAL_LIKELY(rank >= 0 && tag >= 0 && aim->comm_state != NULL && !profile.is_shared)) {
+    if (OPAL_LIKELY(rank >= 0 && tag >= 0 && aim->comm_state != nullptr && !profile.is_shared)) {
         profile_aim_at_one_peer(aim, rank, tag, direction);
     } else {
         profile_aim_at_any_peer(aim, rank, tag, direction);
@@ -62,7 +63,7 @@ OPAL_INLINE void profile_take_aim(const struct event *event)
         const bool is_new =
             aim->comm != event->comm || aim->comm_generation != OPAL_LOAD(comm_generation);
         if (OPAL_UNLIKELY(is_new)) {
-            profile_aim_at_comm(aim, event->comm, NULL);
+            profile_aim_at_comm(aim, event->comm, nullptr);
         }
         if (event->send.is_given) {
             profile_aim_at_peer(aim, event->send.rank, event->send.tag, CAUSE_SEND, is_new);
@@ -79,7 +80,7 @@ OPAL_INLINE void profile_take_aim(const struct event *event)
 OPAL_INLINE void profile_complete_aim(const struct event *event)
 {
     struct profile_aim *aim = profile_aim_of(event);
-    if (profile_is_on_comm(event->partners) && OPAL_UNLIKELY(aim->comm_state == NULL)) {
+    if (profile_is_on_comm(event->partners) && OPAL_UNLIKELY(aim->comm_state == nullptr)) {
         profile_aim_at_comm(aim, event->comm, comm_of(event, event->comm));
         if (event->send.is_given) {
             profile_aim_at_any_peer(aim, event->send.rank, event->send.tag, CAUSE_SEND);

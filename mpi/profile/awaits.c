@@ -13,7 +13,7 @@ struct writing {
 static const struct profile_team *if_alive(const struct profile_team *wanted)
 {
     const struct profile_team *team = profile_teams();
-    while (team != NULL && team != wanted) {
+    while (team != nullptr && team != wanted) {
         team = team->next;
     }
     return team;
@@ -26,10 +26,10 @@ static bool begin_row(struct writing *writing, const char *what,
         return false;
     }
     const struct profile_team *team = if_alive(envelope->team);
-    opal_put_open(writing->out, NULL, "{");
+    opal_put_open(writing->out, nullptr, "{");
     opal_put_text(writing->out, "what", what);
-    opal_put_text(writing->out, "call", envelope->call != NULL ? envelope->call : "");
-    if (team != NULL) {
+    opal_put_text(writing->out, "call", envelope->call != nullptr ? envelope->call : "");
+    if (team != nullptr) {
         opal_put_text(writing->out, "comm", team->name);
         opal_put_count(writing->out, "comm_lane", (int64_t)team->lane->key);
         opal_put_count(writing->out, "members", team->members);
@@ -56,7 +56,7 @@ static void put_wild(struct writing *writing, const struct profile_envelope *env
         opal_put_count(writing->out, "tag", envelope->tags[CAUSE_RECEIVE]);
     }
     const struct profile_team *team = if_alive(envelope->team);
-    if (envelope->tags[CAUSE_RECEIVE] != MPI_ANY_TAG && team != NULL) {
+    if (envelope->tags[CAUSE_RECEIVE] != MPI_ANY_TAG && team != nullptr) {
         opal_put_count(writing->out, "tag_class",
                        profile_class_of(team, envelope->tags[CAUSE_RECEIVE]));
     }
@@ -93,7 +93,7 @@ static void put_operation(struct writing *writing, const struct profile_envelope
 static void put_next_on(struct writing *writing, const struct profile_aim *aim,
                         const struct cause_lane *lane)
 {
-    if (lane != NULL) {
+    if (lane != nullptr) {
         put_operation(writing, &aim->envelope, lane->key, lane->number + 1,
                       aim->partners != EVENT_PROBED_PEER);
     }
@@ -106,9 +106,9 @@ static void put_request(struct writing *writing, const struct profile_request *r
     } else if (request->is_unmatched) {
         put_wild(writing, &request->envelope);
     }
-    for (size_t i = 0; request->first.lane != NULL && i <= request->more.count; i++) {
+    for (size_t i = 0; request->first.lane != nullptr && i <= request->more.count; i++) {
         const struct profile_ticket ticket = i == 0 ? request->first : request->more.items[i - 1];
-        if (ticket.number != 0 && ticket.lane != NULL) {
+        if (ticket.number != 0 && ticket.lane != nullptr) {
             put_operation(writing, &request->envelope, ticket.key, profile_ticket_number(&ticket),
                           false);
         }
@@ -124,7 +124,7 @@ static void put_requests(struct writing *writing, const struct profile_thread *t
         if (handle == (uintptr_t)MPI_REQUEST_NULL) {
             continue;
         }
-        if (request != NULL) {
+        if (request != nullptr) {
             put_request(writing, request);
         } else {
             put_unknown(writing, &aim->envelope);
@@ -138,16 +138,17 @@ static void put_call(struct writing *writing, const struct profile_thread *threa
     const struct profile_team *team = if_alive(aim->envelope.team);
     if (aim->partners == EVENT_COMPLETES) {
         put_requests(writing, thread, aim);
-    } else if (team != NULL &&
+    } else if (team != nullptr &&
                (aim->partners == EVENT_PEERS || aim->partners == EVENT_PROBED_PEER)) {
         put_next_on(writing, aim, aim->lanes[CAUSE_SEND]);
         put_next_on(writing, aim, aim->lanes[CAUSE_RECEIVE]);
         if (aim->is_wild) {
             put_wild(writing, &aim->envelope);
         }
-    } else if (team != NULL && (aim->partners == EVENT_MEMBERS || aim->partners == EVENT_SHARERS)) {
+    } else if (team != nullptr &&
+               (aim->partners == EVENT_MEMBERS || aim->partners == EVENT_SHARERS)) {
         put_next_on(writing, aim, team->lane);
-    } else if (team != NULL && aim->partners == EVENT_NEIGHBORS && team->knows_neighbors) {
+    } else if (team != nullptr && aim->partners == EVENT_NEIGHBORS && team->knows_neighbors) {
         for (size_t i = 0; i < team->neighbors.count; i++) {
             put_next_on(writing, aim, team->neighbors.items[i]);
         }
@@ -172,16 +173,17 @@ static void put_teams(struct writing *writing)
 {
     opal_put_open(writing->out, "teams", "[");
     for (int pass = 0; pass < 2; pass++) {
-        for (const struct profile_team *team = profile_teams(); team != NULL; team = team->next) {
+        for (const struct profile_team *team = profile_teams(); team != nullptr;
+             team = team->next) {
             const bool is_first = team->members == profile.place.size && *team->name != '\0';
             if (team->members < 2 || is_first == pass || writing->room-- <= 0) {
                 continue;
             }
-            opal_put_open(writing->out, NULL, "{");
+            opal_put_open(writing->out, nullptr, "{");
             opal_put_count(writing->out, "lane", (int64_t)team->lane->key);
             opal_put_count(writing->out, "number", team->lane->number);
             const char *call = profile_team_owning(team->lane)->last_call;
-            if (call != NULL) {
+            if (call != nullptr) {
                 opal_put_text(writing->out, "call", call);
             }
             opal_put(writing->out, "}");
@@ -201,13 +203,13 @@ void awaits_put(struct opal_writer *out, const struct profile_thread *thread,
     opal_put_open(out, "awaits", "[");
     EACH_THREAD (each) {
         const struct profile_path *own = each == thread ? call : OPAL_LOAD(each->inside);
-        if (own != NULL) {
+        if (own != nullptr) {
             put_call(&writing, each, &own->site->aim);
         }
     }
     if (writing.room < 0) {
         writing.room = 1;
-        put_unknown(&writing, &(struct profile_envelope){0});
+        put_unknown(&writing, &(struct profile_envelope){});
     }
     opal_put(out, "]");
     writing.room = most;

@@ -87,22 +87,22 @@ static size_t copy_stack(uintptr_t from, unsigned char *bytes)
 static bool is_outside_mpi(void)
 {
     const struct profile_thread *thread = profile_lead.thread;
-    return profile_is_recording() && (thread == NULL || OPAL_LOAD(thread->inside) == NULL);
+    return profile_is_recording() && (thread == nullptr || OPAL_LOAD(thread->inside) == nullptr);
 }
 
 bool blocked_look(int64_t weight_ns)
 {
-    static _Alignas(uintptr_t) unsigned char bytes[STACK_BYTES];
+    static alignas(uintptr_t) unsigned char bytes[STACK_BYTES];
     char text[TEXT_SIZE];
     char again[TEXT_SIZE];
-    uint64_t words[MOST_WORDS] = {0};
+    uint64_t words[MOST_WORDS] = {};
     size_t count = 0;
     if (!is_outside_mpi() || !read_call(text)) {
         return false;
     }
     const int64_t now_ns = (int64_t)wtime_ns();
     const struct opal_region *region =
-        profile_lead.regions != NULL ? profile_lead.regions->current : NULL;
+        profile_lead.regions != nullptr ? profile_lead.regions->current : nullptr;
     const uint32_t region_id = lead_region_at(region, 0, now_ns);
     for (char *next = text;
          count < MOST_WORDS && *next != '\n' && *next != '\0' && (count == 0 || *next == ' ');) {

@@ -2,7 +2,6 @@
 #ifndef MPI_PROFILE_BLOCKED_H
 #define MPI_PROFILE_BLOCKED_H
 
-#include <stdbool.h>
 #include <stdint.h>
 
 /* If the lead thread is outside MPI, and asleep or blocked, adds a sample of that weight, and

@@ -82,7 +82,7 @@ static bool save(const char *ended, bool has_backtrace, enum saving_purpose purp
     const struct profile_occasion occasion = {
         .ended = ended, .tells_where = true, .has_backtrace = has_backtrace};
     const bool saved = saving_save(occasion, purpose);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    pthread_sigmask(SIG_SETMASK, &before, nullptr);
     return saved;
 }
 
@@ -99,7 +99,7 @@ static void save_last_words(const char *ended, bool has_backtrace, bool is_from_
     }
     char *end =
         stpcpy(stpcpy(stpcpy(line, "wtime profile: "), ended), " came before MPI_Finalize; ");
-    if (timeline_file_of_rank() != NULL) {
+    if (timeline_file_of_rank() != nullptr) {
         end = stpcpy(end, "each rank's timeline is in a file such as ");
         end = stpcpy(stpcpy(end, timeline_file_of_rank()), "; ");
     }
@@ -124,7 +124,7 @@ static void after_destructors(int status, void *unused)
 /* A library's destructor may yet call MPI_Finalize. What is registered now runs after them all. */
 static __attribute__((destructor)) void on_exit_without_finalize(void)
 {
-    if (may_save() && on_exit(after_destructors, NULL) != 0) {
+    if (may_save() && on_exit(after_destructors, nullptr) != 0) {
         profile_save_last_words("exit");
     }
 }
@@ -134,7 +134,7 @@ static void on_signal(int number, siginfo_t *info, void *context);
 static bool is_installed(int number)
 {
     struct sigaction current;
-    return own_sigaction(number, NULL, &current) == 0 && current.sa_sigaction == on_signal;
+    return own_sigaction(number, nullptr, &current) == 0 && current.sa_sigaction == on_signal;
 }
 
 static void on_signal(int number, siginfo_t *info, void *context)
@@ -151,7 +151,7 @@ static void on_signal(int number, siginfo_t *info, void *context)
     /* If it is not installed, a later handler of the program's is passing the signal on. */
     if (previous->sa_handler == SIG_DFL && is_installed(number)) {
         save_last_words(caught->name, has_backtrace, !is_own_doing);
-        own_sigaction(number, previous, NULL);
+        own_sigaction(number, previous, nullptr);
         raise(number);
     } else if (may_save() && !(is_fault && atomic_exchange(&has_seen_fault, true))) {
         /* The program may live on; and some runtimes fault all the time, on purpose. */
@@ -169,7 +169,7 @@ static void on_signal(int number, siginfo_t *info, void *context)
 static void catch_signal(int number)
 {
     struct caught *caught = &signals[number];
-    own_sigaction(number, NULL, &caught->previous);
+    own_sigaction(number, nullptr, &caught->previous);
     struct sigaction ours = caught->previous;
     const bool is_default = caught->previous.sa_handler == SIG_DFL;
     ours.sa_sigaction = on_signal;
@@ -178,7 +178,7 @@ static void catch_signal(int number)
         ours.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESTART;
     }
     if (is_default || (caught->previous.sa_handler != SIG_IGN && caught->meaning != MESSAGE)) {
-        own_sigaction(number, &ours, NULL);
+        own_sigaction(number, &ours, nullptr);
     }
 }
 
@@ -200,15 +200,15 @@ void profile_catch_signals(void)
 /* It takes no real memory unless it is used. */
 void profile_guard_stack(void)
 {
-    stack_t spare = {0};
-    if (sigaltstack(NULL, &spare) != 0 || !(spare.ss_flags & SS_DISABLE)) {
+    stack_t spare = {};
+    if (sigaltstack(nullptr, &spare) != 0 || !(spare.ss_flags & SS_DISABLE)) {
         return;
     }
     spare = (stack_t){.ss_size = SPARE_STACK_SIZE,
-                      .ss_sp = mmap(NULL, SPARE_STACK_SIZE, PROT_READ | PROT_WRITE,
+                      .ss_sp = mmap(nullptr, SPARE_STACK_SIZE, PROT_READ | PROT_WRITE,
                                     MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK, -1, 0)};
     if (spare.ss_sp != MAP_FAILED) {
-        sigaltstack(&spare, NULL);
+        sigaltstack(&spare, nullptr);
     }
 }
 
@@ -217,13 +217,13 @@ void profile_review_signal(int number, struct sigaction *old, bool is_set)
     if (is_own_call || number <= 0 || number >= NSIG || signals[number].meaning == HARMLESS) {
         return;
     }
-    if (old != NULL && old->sa_sigaction == on_signal) {
+    if (old != nullptr && old->sa_sigaction == on_signal) {
         *old = signals[number].previous;
     }
     struct sigaction now;
     /* A child of vfork resets its signals while it still shares this memory. */
     if (is_set && is_catching && getpid() == profile.pid &&
-        own_sigaction(number, NULL, &now) == 0 && now.sa_handler == SIG_DFL) {
+        own_sigaction(number, nullptr, &now) == 0 && now.sa_handler == SIG_DFL) {
         catch_signal(number);
     }
 }
@@ -233,7 +233,7 @@ void profile_release_signals(void)
     is_catching = false;
     for (int number = 1; number < NSIG; number++) {
         if (signals[number].meaning != HARMLESS && is_installed(number)) {
-            own_sigaction(number, &signals[number].previous, NULL);
+            own_sigaction(number, &signals[number].previous, nullptr);
         }
     }
 }

@@ -3,7 +3,6 @@
 #define MPI_PROFILE_FATAL_H
 
 #include <signal.h>
-#include <stdbool.h>
 
 void profile_catch_signals(void);
 void profile_release_signals(void);

@@ -19,16 +19,16 @@ static const struct profile_occasion finalizing = {.ended = "MPI_Finalize"};
 static void report(void)
 {
     const char *path = profile_is_joined() ? profile.settings.output : profile.part_path;
-    const char *failure = NULL;
+    const char *failure = nullptr;
     const bool has_failed = !reporter_run("profile", path, reporter_put_figures, &failure);
     const bool is_saved = has_failed && saving_save(finalizing, SAVING_AT_THE_END);
     if (!has_failed && profile_is_joined()) {
         saving_tidy_up();
     }
-    if (failure != NULL && is_saved) {
+    if (failure != nullptr && is_saved) {
         job_say("%s, so each rank leaves a file for 'wtime report', such as %s", failure,
                 profile.part_path);
-    } else if (failure != NULL) {
+    } else if (failure != nullptr) {
         job_say("%s, and %s cannot be written: the profile is lost", failure, profile.part_path);
     }
 }

@@ -2,16 +2,16 @@
 
 static void put_module(struct opal_writer *out, const struct opal_module *module)
 {
-    opal_put_open(out, NULL, "{");
-    opal_put_text(out, "module", module != NULL ? module->path : "");
-    opal_put_count(out, "modified_s", module != NULL ? module->modified_s : 0);
-    if (module != NULL && *module->build_id != '\0') {
+    opal_put_open(out, nullptr, "{");
+    opal_put_text(out, "module", module != nullptr ? module->path : "");
+    opal_put_count(out, "modified_s", module != nullptr ? module->modified_s : 0);
+    if (module != nullptr && *module->build_id != '\0') {
         opal_put_text(out, "build_id", module->build_id);
     }
-    if (module != NULL && module->function != NULL) {
+    if (module != nullptr && module->function != nullptr) {
         opal_put_text(out, "function", module->function);
     }
-    if (module != NULL && module->is_runtime) {
+    if (module != nullptr && module->is_runtime) {
         opal_put_flag(out, "runtime", true);
     }
 }
@@ -30,17 +30,18 @@ void frames_put(struct opal_writer *out, const char *key, const struct opal_fram
 
 void frames_put_short(struct opal_writer *out, struct opal_frame frame)
 {
-    if (frame.module != NULL) {
+    if (frame.module != nullptr) {
         frame.module->is_used = true;
     }
-    OPAL_PUT_COUNTS(out, frame.module != NULL ? (int64_t)frame.module->id : -1,
+    OPAL_PUT_COUNTS(out, frame.module != nullptr ? (int64_t)frame.module->id : -1,
                     (int64_t)frame.address);
 }
 
 void frames_put_modules(struct opal_writer *out)
 {
     opal_put_open(out, "modules", "[");
-    for (const struct opal_module *module = opal_modules(); module != NULL; module = module->next) {
+    for (const struct opal_module *module = opal_modules(); module != nullptr;
+         module = module->next) {
         if (module->is_used) {
             put_module(out, module);
             opal_put_count(out, "id", module->id);

@@ -17,7 +17,7 @@ static FILE *preparing;
 static __attribute__((constructor)) void copy_command(int argc, char **argv)
 {
     command = calloc((size_t)argc + 1, sizeof *command);
-    for (int i = 0; command != NULL && i < argc && argv[i] != NULL; i++) {
+    for (int i = 0; command != nullptr && i < argc && argv[i] != nullptr; i++) {
         command[i] = strdup(argv[i]);
     }
 }
@@ -45,8 +45,8 @@ static void put_origin(struct opal_writer *out)
     opal_put_text(out, "wtime", PACKAGE_VERSION);
     opal_put_text(out, "date", job_date().text);
     opal_put_open(out, "command", "[");
-    for (char **word = command; word != NULL && *word != NULL; word++) {
-        opal_put_text(out, NULL, *word);
+    for (char **word = command; word != nullptr && *word != nullptr; word++) {
+        opal_put_text(out, nullptr, *word);
     }
     opal_put(out, "]");
     if (*profile.settings.label != '\0') {
@@ -57,7 +57,7 @@ static void put_origin(struct opal_writer *out)
         snprintf(key, sizeof key, "%016" PRIx64, life_launch_key());
         opal_put_text(out, "launch", key);
     }
-    if (job_id() != NULL) {
+    if (job_id() != nullptr) {
         opal_put_text(out, "job_id", job_id());
     }
     opal_put_text(out, "mpi_library", job_mpi_library());
@@ -80,21 +80,21 @@ static void keep_text(const char *bytes, size_t size)
 void profile_prepare_heading(void)
 {
     static struct opal_writer out = {.sink = keep_text, .last = '"'};
-    char *text = NULL;
+    char *text = nullptr;
     size_t size = 0;
     preparing = open_memstream(&text, &size);
-    if (preparing != NULL) {
+    if (preparing != nullptr) {
         put_origin(&out);
         opal_writer_flush(&out);
         const bool is_whole = !ferror(preparing);
-        prepared = fclose(preparing) == 0 && is_whole ? text : NULL;
+        prepared = fclose(preparing) == 0 && is_whole ? text : nullptr;
     }
 }
 
 void profile_put_heading(struct opal_writer *out, bool is_analysed)
 {
     opal_put(out, "{\"format\":1,\"kind\":\"profile\"");
-    opal_put(out, prepared != NULL ? prepared : "");
+    opal_put(out, prepared != nullptr ? prepared : "");
     if (profile_is_joined()) {
         opal_put_text(out, "job", profile.settings.job);
     }

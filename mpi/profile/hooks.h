@@ -24,19 +24,19 @@ struct tool_call {
 OPAL_INLINE void tool_enter(struct tool_call *call, const char *name)
 {
     struct profile_thread *thread = profile_own_thread;
-    struct profile_site *site = OPAL_LIKELY(thread != NULL && profile_is_recording())
+    struct profile_site *site = OPAL_LIKELY(thread != nullptr && profile_is_recording())
                                     ? profile_sites_recall(&thread->sites, name, call->event.caller)
-                                    : NULL;
+                                    : nullptr;
     call->site = site;
-    if (OPAL_UNLIKELY(site == NULL)) {
+    if (OPAL_UNLIKELY(site == nullptr)) {
         /* A paused rank still knows where it is, and goes on numbering its posts. */
         site = profile_find_site(name, call->event.caller);
-        thread = site != NULL ? profile_own_thread : NULL;
-        call->site = profile_is_recording() ? site : NULL;
+        thread = site != nullptr ? profile_own_thread : nullptr;
+        call->site = profile_is_recording() ? site : nullptr;
     }
     call->thread = thread;
     call->event.start_ns = call->event.end_ns = (int64_t)opal_clock_ns_relaxed(profile.clock);
-    if (OPAL_LIKELY(site != NULL)) {
+    if (OPAL_LIKELY(site != nullptr)) {
         struct profile_path *path = &site->own;
         if (OPAL_UNLIKELY(call->event.start_ns >= thread->paths.due_ns)) {
             path = profile_paths_take(&thread->paths, site, call->event.start_ns);
@@ -51,7 +51,7 @@ OPAL_INLINE void tool_enter(struct tool_call *call, const char *name)
 OPAL_INLINE void tool_forward(struct tool_call *call)
 {
     struct event *event = &call->event;
-    if (OPAL_UNLIKELY(call->thread == NULL)) {
+    if (OPAL_UNLIKELY(call->thread == nullptr)) {
         return;
     }
     if (event->is_poll && event->start_ns - call->thread->polled_ns < PROFILE_TIGHT_POLLS_NS) {
@@ -78,7 +78,7 @@ OPAL_INLINE void tool_return(struct tool_call *call)
     } else {
         event->end_ns = (int64_t)opal_clock_ns_relaxed(profile.clock);
     }
-    if (OPAL_LIKELY(call->site != NULL)) {
+    if (OPAL_LIKELY(call->site != nullptr)) {
         profile_add_time(call->thread, call->site, OPAL_MAX(event->end_ns - event->start_ns, 0));
     }
 }
@@ -113,10 +113,10 @@ OPAL_INLINE void profile_take_partners(struct tool_call *call)
         profile_match(thread, event, wants_needs, call->site);
     }
     if (OPAL_UNLIKELY(wants_needs)) {
-        profile_snapshots_call(thread, profile_site_of(event), call->site != NULL, event->start_ns,
-                               event->end_ns, profile_ending_of(event));
+        profile_snapshots_call(thread, profile_site_of(event), call->site != nullptr,
+                               event->start_ns, event->end_ns, profile_ending_of(event));
     }
-    if (may_have_waited && OPAL_LIKELY(call->site != NULL)) {
+    if (may_have_waited && OPAL_LIKELY(call->site != nullptr)) {
         OPAL_STORE(call->site->may_wait, true);
     }
     /* Ranks tend to leave such calls together, so the keepers of parent and child can meet. */
@@ -128,14 +128,14 @@ OPAL_INLINE void profile_take_partners(struct tool_call *call)
 OPAL_INLINE void tool_succeed(struct tool_call *call)
 {
     const struct event *event = &call->event;
-    if (OPAL_UNLIKELY(call->thread == NULL)) {
+    if (OPAL_UNLIKELY(call->thread == nullptr)) {
         return;
     }
     if (event->frees_comm) {
         comm_was_freed(event->comm, event->start_ns, profile.is_shared);
     }
     profile_take_partners(call);
-    if (event->bytes >= 0 && call->site != NULL) {
+    if (event->bytes >= 0 && call->site != nullptr) {
         profile_site_add_bytes(call->site, event->bytes);
         if (event->send.exists && call->site->aim.receiver >= 0) {
             profile_peers_add(&call->thread->peers, &call->site->last_peer,
@@ -147,21 +147,21 @@ OPAL_INLINE void tool_succeed(struct tool_call *call)
 OPAL_INLINE void tool_leave(const struct tool_call *call)
 {
     const struct event *event = &call->event;
-    if (OPAL_UNLIKELY(call->thread == NULL)) {
+    if (OPAL_UNLIKELY(call->thread == nullptr)) {
         return;
     }
     struct profile_thread *thread = call->thread;
     if (OPAL_UNLIKELY(!event->has_succeeded)) {
         thread->has_unknown_needs = true;
         OPAL_STORE(thread->progress_ns, event->end_ns);
-        profile_snapshots_call(thread, profile_site_of(event), call->site != NULL, event->start_ns,
-                               event->end_ns, PROFILE_OTHER_ENDING);
+        profile_snapshots_call(thread, profile_site_of(event), call->site != nullptr,
+                               event->start_ns, event->end_ns, PROFILE_OTHER_ENDING);
     }
     if (sampler_has_news(thread->ring)) {
         sampler_drain();
     }
     OPAL_STORE(thread->last, OPAL_LOAD(thread->inside));
-    OPAL_STORE(thread->inside, NULL);
+    OPAL_STORE(thread->inside, nullptr);
 }
 
 #define tool_abort() profile_save_last_words("MPI_Abort")

@@ -18,20 +18,20 @@ unsigned profile_pair_count;
 void profile_lanes_begin(int ranks)
 {
     profile_pairs = calloc((size_t)ranks, sizeof(void *));
-    profile_pair_count = profile_pairs != NULL ? (unsigned)ranks : 0;
+    profile_pair_count = profile_pairs != nullptr ? (unsigned)ranks : 0;
 }
 
 OPAL_COLD struct profile_page *profile_lanes_open(int peer, uint32_t class)
 {
     const int saved_errno = errno;
-    if (profile_pairs[peer] == NULL &&
-        (profile_pairs[peer] = calloc(1, sizeof **profile_pairs)) != NULL) {
+    if (profile_pairs[peer] == nullptr &&
+        (profile_pairs[peer] = calloc(1, sizeof **profile_pairs)) != nullptr) {
         profile_snapshots_allow_for_peer();
     }
-    struct profile_page *page = profile_pairs[peer] != NULL ? calloc(1, sizeof *page) : NULL;
+    struct profile_page *page = profile_pairs[peer] != nullptr ? calloc(1, sizeof *page) : nullptr;
     errno = saved_errno;
-    if (page == NULL) {
-        return NULL;
+    if (page == nullptr) {
+        return nullptr;
     }
     const uint32_t first = class - class % PROFILE_PAGE_CLASSES;
     for (uint32_t i = 0; i < PROFILE_PAGE_CLASSES; i++) {
@@ -68,12 +68,12 @@ OPAL_NOINLINE void profile_need(struct profile_thread *thread, uint64_t lane, ui
 void profile_lanes_visit(void (*visit)(void *context, const struct cause_lane *lane), void *context)
 {
     for (unsigned peer = 0; peer < profile_pair_count; peer++) {
-        for (int i = 0; profile_pairs[peer] != NULL && i < 2 * CAUSE_LASTING_CLASSES; i++) {
+        for (int i = 0; profile_pairs[peer] != nullptr && i < 2 * CAUSE_LASTING_CLASSES; i++) {
             const struct profile_page *page =
                 profile_pairs[peer]->pages[i / 2 / PROFILE_PAGE_CLASSES];
             const struct cause_lane *lane =
-                page != NULL ? &page->lanes[i / 2 % PROFILE_PAGE_CLASSES][i % 2] : NULL;
-            if (lane != NULL && lane->number != 0) {
+                page != nullptr ? &page->lanes[i / 2 % PROFILE_PAGE_CLASSES][i % 2] : nullptr;
+            if (lane != nullptr && lane->number != 0) {
                 visit(context, lane);
             }
         }

@@ -37,12 +37,12 @@ void profile_lanes_note_post(struct cause_lane *lane, int64_t at_ns, uint32_t th
 OPAL_INLINE struct profile_page *profile_page_of(int peer, uint32_t class)
 {
     if (OPAL_UNLIKELY((unsigned)peer >= profile_pair_count)) {
-        return NULL;
+        return nullptr;
     }
     const struct profile_pair *pair = profile_pairs[peer];
     struct profile_page *page =
-        OPAL_LIKELY(pair != NULL) ? pair->pages[class / PROFILE_PAGE_CLASSES] : NULL;
-    return OPAL_LIKELY(page != NULL) ? page : profile_lanes_open(peer, class);
+        OPAL_LIKELY(pair != nullptr) ? pair->pages[class / PROFILE_PAGE_CLASSES] : nullptr;
+    return OPAL_LIKELY(page != nullptr) ? page : profile_lanes_open(peer, class);
 }
 
 /* Null in the same cases as profile_page_of. */
@@ -50,7 +50,8 @@ OPAL_INLINE struct cause_lane *profile_lane_to(int peer, uint32_t class,
                                                enum cause_direction direction)
 {
     struct profile_page *page = profile_page_of(peer, class);
-    return OPAL_LIKELY(page != NULL) ? &page->lanes[class % PROFILE_PAGE_CLASSES][direction] : NULL;
+    return OPAL_LIKELY(page != nullptr) ? &page->lanes[class % PROFILE_PAGE_CLASSES][direction]
+                                        : nullptr;
 }
 
 /* Where the last tag sent on a lane is kept. The lane must come from profile_lane_to. */

@@ -18,7 +18,7 @@ void lead_begin(void)
 
 uint32_t lead_region_at(const struct opal_region *innermost, int64_t started_ns, int64_t at_ns)
 {
-    while (innermost != NULL && innermost->parent != NULL && started_ns > at_ns) {
+    while (innermost != nullptr && innermost->parent != nullptr && started_ns > at_ns) {
         innermost = innermost->parent;
         started_ns = lead_start_of(innermost);
     }

@@ -107,7 +107,7 @@ static void prepare_part(void)
     timeline_file_prepare();
     profile_prepare_heading();
     /* The first backtrace loads a library. */
-    void *frame = NULL;
+    void *frame = nullptr;
     backtrace(&frame, 1);
     opal_modules_refresh();
 }
@@ -166,8 +166,8 @@ static void begin(const struct job_place *place)
         pthread_atfork(stacks_before_fork, stacks_after_fork, in_forked_child);
     }
     if (place->has_world) {
-        struct profile_team *world = profile_team_of(comm_look_up(NULL, MPI_COMM_WORLD, 0));
-        if (world != NULL) {
+        struct profile_team *world = profile_team_of(comm_look_up(nullptr, MPI_COMM_WORLD, 0));
+        if (world != nullptr) {
             profile_team_ask_name(world, MPI_COMM_WORLD);
         }
     }
@@ -226,11 +226,11 @@ struct profile_site *profile_find_site(const char *name, const void *caller)
     if (atomic_load(&profile.phase) == PROFILE_NOT_BEGUN) {
         begin_alone();
     }
-    if (atomic_load(&profile.phase) == PROFILE_ENDED || profile_take_thread() == NULL) {
-        return NULL;
+    if (atomic_load(&profile.phase) == PROFILE_ENDED || profile_take_thread() == nullptr) {
+        return nullptr;
     }
     struct profile_sites *sites = &profile_own_thread->sites;
-    const struct opal_frame *frames = NULL;
+    const struct opal_frame *frames = nullptr;
     const int depth = python_frames(caller, &frames);
     if (depth > 0) {
         return profile_sites_find_in_script(sites, name, frames, depth);
@@ -242,8 +242,8 @@ struct profile_site *profile_find_site(const char *name, const void *caller)
     if (profile_site_count() != known) {
         python_begin();
     }
-    if (site != NULL && python_is_caller(caller)) {
-        OPAL_STORE(site->caller, NULL); /* the next call from there may have a line */
+    if (site != nullptr && python_is_caller(caller)) {
+        OPAL_STORE(site->caller, nullptr); /* the next call from there may have a line */
     }
     return site;
 }

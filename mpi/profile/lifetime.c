@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <stdbool.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -23,9 +22,9 @@ static int64_t read_starved_ns(void)
         close(file);
     }
     errno = saved_errno;
-    const char *digit = has_text ? strchr(text, ' ') : NULL;
-    int64_t ns = digit != NULL ? 0 : -1;
-    while (digit != NULL && *++digit >= '0' && *digit <= '9') {
+    const char *digit = has_text ? strchr(text, ' ') : nullptr;
+    int64_t ns = digit != nullptr ? 0 : -1;
+    while (digit != nullptr && *++digit >= '0' && *digit <= '9') {
         ns = 10 * ns + (*digit - '0');
     }
     return ns;
@@ -48,7 +47,7 @@ static int64_t starved_so_far_ns(void)
 
 void profile_lifetime_stop(void)
 {
-    wtime_usage_stop(&watch, NULL);
+    wtime_usage_stop(&watch, nullptr);
     starved_ns = starved_so_far_ns();
     is_running = false;
 }
@@ -56,6 +55,6 @@ void profile_lifetime_stop(void)
 struct profile_lifetime profile_lifetime_so_far(void)
 {
     wtime_stopwatch copy = watch;
-    wtime_usage_stop(&copy, NULL);
+    wtime_usage_stop(&copy, nullptr);
     return (struct profile_lifetime){.usage = copy.total, .starved_ns = starved_so_far_ns()};
 }

@@ -12,8 +12,9 @@ static MPI_Comm made_comm(const struct event *event)
 static struct profile_team *make_object_team(const struct event *event, struct profile_birth birth,
                                              const struct profile_team *parent)
 {
-    struct profile_team *team = parent != NULL ? profile_team_make(birth, parent->weight) : NULL;
-    if (team != NULL) {
+    struct profile_team *team =
+        parent != nullptr ? profile_team_make(birth, parent->weight) : nullptr;
+    if (team != nullptr) {
         team->members = parent->members;
         snprintf(team->name, sizeof team->name, "a %s",
                  event->made_kind == EVENT_FILE ? "file" : "window");
@@ -29,13 +30,13 @@ static void match_team(struct profile_matching matching, const struct event *eve
     matching.form = event->form == EVENT_PERSISTENT ? EVENT_BLOCKING : event->form;
     profile_match_team(matching, event, team);
     const struct profile_birth birth =
-        team != NULL ? profile_birth_in(team->lane, event->start_ns) : (struct profile_birth){0};
+        team != nullptr ? profile_birth_in(team->lane, event->start_ns) : (struct profile_birth){};
     const argument_word made = (argument_word)event->made.items;
     if (event->made_kind == EVENT_COMM) {
         profile_team_expect(made_comm(event), birth);
         /* The team is made now, so that a rank which never uses it is still known as a member. */
         if (event->form == EVENT_BLOCKING && made_comm(event) != MPI_COMM_NULL) {
-            profile_team_of(comm_look_up(NULL, made_comm(event), event->end_ns));
+            profile_team_of(comm_look_up(nullptr, made_comm(event), event->end_ns));
         }
     } else if (event->made_kind != EVENT_NO_OBJECT) {
         profile_team_set_object(event->made_kind == EVENT_FILE
@@ -44,21 +45,22 @@ static void match_team(struct profile_matching matching, const struct event *eve
                                 make_object_team(event, birth, team));
     } else if (event->form == EVENT_PERSISTENT) {
         /* Ranks may start their persistent collectives in different orders. */
-        struct profile_team *own = team != NULL ? profile_team_make(birth, team->weight) : NULL;
-        if (own != NULL) {
+        struct profile_team *own =
+            team != nullptr ? profile_team_make(birth, team->weight) : nullptr;
+        if (own != nullptr) {
             own->members = team->members;
         }
         matching.request->team = own;
         matching.form = EVENT_PERSISTENT;
-        profile_match_lane(matching, own != NULL ? own->lane : NULL);
+        profile_match_lane(matching, own != nullptr ? own->lane : nullptr);
     }
 }
 
 static void match_neighbors(struct profile_matching matching, struct comm *comm)
 {
     const profile_lane_list *lanes = profile_team_neighbors(comm);
-    if (lanes == NULL) {
-        profile_match_lane(matching, NULL);
+    if (lanes == nullptr) {
+        profile_match_lane(matching, nullptr);
         return;
     }
     for (size_t i = 0; i < lanes->count; i++) {
@@ -68,8 +70,8 @@ static void match_neighbors(struct profile_matching matching, struct comm *comm)
 
 static void match_again(struct profile_matching matching, const struct profile_team *team)
 {
-    if (team == NULL) {
-        profile_match_lane(matching, NULL);
+    if (team == nullptr) {
+        profile_match_lane(matching, nullptr);
     } else if (matching.wants_needs) {
         profile_need(matching.thread, team->lane->key, team->lane->number);
     }
@@ -101,7 +103,7 @@ void profile_match_rest(struct profile_matching matching, struct event copy,
         if (made_comm(event) != MPI_COMM_NULL) {
             match_team(
                 matching, event,
-                profile_team_of_members(comm_look_up(NULL, made_comm(event), event->end_ns)));
+                profile_team_of_members(comm_look_up(nullptr, made_comm(event), event->end_ns)));
         }
         break;
     case EVENT_NEIGHBORS:
@@ -110,7 +112,7 @@ void profile_match_rest(struct profile_matching matching, struct event copy,
     case EVENT_SHARERS:
         match_team(matching, event, profile_team_of_object(event->object));
         if (event->closes_object) {
-            profile_team_set_object(event->object, NULL);
+            profile_team_set_object(event->object, nullptr);
         }
         break;
     case EVENT_SHARERS_AGAIN:
@@ -130,6 +132,6 @@ void profile_match_rest(struct profile_matching matching, struct event copy,
                                 ARGUMENT_HANDLE_AT(Request, MPI_Request, event->requests, 0));
         break;
     default:
-        profile_match_lane(matching, NULL);
+        profile_match_lane(matching, nullptr);
     }
 }

@@ -40,17 +40,17 @@ struct profile_matching {
 /* The lane is null if the partner cannot be told. */
 OPAL_INLINE void profile_match_lane(struct profile_matching matching, struct cause_lane *lane)
 {
-    if (OPAL_LIKELY(lane != NULL) && matching.form != EVENT_PERSISTENT) {
+    if (OPAL_LIKELY(lane != nullptr) && matching.form != EVENT_PERSISTENT) {
         profile_lane_post(lane, matching.start_ns, matching.thread);
     }
     if (matching.form != EVENT_BLOCKING) {
-        if (OPAL_LIKELY(lane != NULL)) {
+        if (OPAL_LIKELY(lane != nullptr)) {
             profile_request_add(matching.request, lane);
         } else {
             matching.request->is_unknown = true;
         }
     } else if (OPAL_UNLIKELY(matching.wants_needs)) {
-        if (lane != NULL) {
+        if (lane != nullptr) {
             profile_need(matching.thread, lane->key, lane->number);
         } else {
             matching.thread->has_unknown_needs = true;
@@ -67,7 +67,7 @@ OPAL_INLINE struct cause_lane *profile_lane_received_on(const struct event *even
     const struct event_message message =
         status_message(event->statuses.binding, *event->statuses.address, 0);
     return message.exists ? profile_lane_of(comm_of(event, event->comm), message, CAUSE_RECEIVE)
-                          : NULL;
+                          : nullptr;
 }
 
 OPAL_INLINE void profile_match_peers(struct profile_matching matching, const struct event *event)
@@ -91,17 +91,17 @@ OPAL_INLINE void profile_match_peers(struct profile_matching matching, const str
 OPAL_INLINE void profile_match_team(struct profile_matching matching, const struct event *event,
                                     struct profile_team *team)
 {
-    if (OPAL_LIKELY(team != NULL)) {
+    if (OPAL_LIKELY(team != nullptr)) {
         profile_team_owning(team->lane)->last_call = profile_aim_of(event)->envelope.call;
     }
-    profile_match_lane(matching, OPAL_LIKELY(team != NULL) ? team->lane : NULL);
+    profile_match_lane(matching, OPAL_LIKELY(team != nullptr) ? team->lane : nullptr);
 }
 
 OPAL_INLINE void profile_match_probe(struct profile_matching matching, const struct event *event)
 {
     if (OPAL_UNLIKELY(matching.wants_needs) && event->receive.exists) {
         const struct cause_lane *lane = profile_lane_received_on(event);
-        if (lane != NULL) {
+        if (lane != nullptr) {
             profile_need(matching.thread, lane->key, lane->number + 1);
         } else {
             matching.thread->has_unknown_needs = true;
@@ -161,7 +161,7 @@ OPAL_INLINE void profile_match_locked(struct profile_matching matching, struct e
     if (event->form != EVENT_BLOCKING) {
         matching.request =
             profile_request_renew(profile_request_handle(event->new_request, 0), event->end_ns);
-        if (OPAL_UNLIKELY(matching.request == NULL)) {
+        if (OPAL_UNLIKELY(matching.request == nullptr)) {
             return;
         }
         matching.request->envelope = profile_aim_of(event)->envelope;
@@ -215,7 +215,7 @@ OPAL_INLINE void profile_match(struct profile_thread *thread, struct event *even
 OPAL_INLINE void profile_match_prepare(struct profile_thread *thread, const struct event *event)
 {
     if (event->partners >= EVENT_COMPLETES) {
-        const size_t count = event->request_count > 0 && event->requests.items != NULL
+        const size_t count = event->request_count > 0 && event->requests.items != nullptr
                                  ? (size_t)event->request_count
                                  : 0;
         const bool has_room = OPAL_LIKELY(count <= thread->requests.any.room) ||

@@ -18,8 +18,8 @@ static struct envelope *envelope_of(const struct trace_message *message)
 {
     const uint64_t key = trace_envelope_key(message);
     struct envelope *envelope = opal_map_find(&envelopes, message->lane, key);
-    if (envelope == NULL && (int64_t)envelopes.count < profile_timeline_room_for_messages()) {
-        envelope = opal_map_add(&envelopes, message->lane, key, sizeof *envelope, NULL);
+    if (envelope == nullptr && (int64_t)envelopes.count < profile_timeline_room_for_messages()) {
+        envelope = opal_map_add(&envelopes, message->lane, key, sizeof *envelope, nullptr);
     }
     return envelope;
 }
@@ -27,10 +27,10 @@ static struct envelope *envelope_of(const struct trace_message *message)
 static void move(struct trace_message message)
 {
     struct envelope *envelope = envelope_of(&message);
-    message.number = envelope != NULL ? envelope->total.number + 1 : 0;
+    message.number = envelope != nullptr ? envelope->total.number + 1 : 0;
     message.role = TRACE_MOVES;
     const bool is_kept = profile_timeline_add_message(message);
-    if (envelope != NULL) {
+    if (envelope != nullptr) {
         envelope->total = message;
         envelope->total.role = TRACE_TOTAL;
         /* Receives may complete out of order. The reporter can sort them only if it has them all.
@@ -48,7 +48,7 @@ static void mention(uint64_t lane)
 void message_ends_send(const struct cause_lane *lane, const struct profile_team *team, int tag,
                        int64_t bytes)
 {
-    if (lane != NULL && team != NULL) {
+    if (lane != nullptr && team != nullptr) {
         move((struct trace_message){
             .lane = lane->key, .bytes = bytes, .order = ++posts, .comm = team->salt, .tag = tag});
     }
@@ -61,18 +61,18 @@ void message_ends_receive(const struct cause_lane *lane, const struct profile_te
 
 void message_ends_mention(const struct cause_lane *lane)
 {
-    if (lane != NULL) {
+    if (lane != nullptr) {
         mention(lane->key);
     }
 }
 
 void message_ends_make(struct profile_request *request, bool is_for_peers, int64_t bytes)
 {
-    const struct profile_team *team = is_for_peers ? request->envelope.team : NULL;
+    const struct profile_team *team = is_for_peers ? request->envelope.team : nullptr;
     request->shown =
-        (struct profile_shown){.has_messages = team != NULL,
+        (struct profile_shown){.has_messages = team != nullptr,
                                .is_shared = request->shown.is_shared || request->shown.order != 0,
-                               .comm = team != NULL ? team->salt : 0,
+                               .comm = team != nullptr ? team->salt : 0,
                                .received_tag = request->envelope.tags[CAUSE_RECEIVE]};
     if (!request->is_persistent) {
         message_ends_start(request, bytes);
@@ -122,8 +122,8 @@ void message_ends_put_totals(struct opal_writer *out)
 {
     for (size_t i = 0; i < envelopes.capacity; i++) {
         const struct envelope *envelope = envelopes.slots[i].value;
-        if (envelope != NULL && !envelope->is_tangled) {
-            trace_put_record(out, TRACE_MESSAGE, &envelope->total, sizeof envelope->total, NULL);
+        if (envelope != nullptr && !envelope->is_tangled) {
+            trace_put_record(out, TRACE_MESSAGE, &envelope->total, sizeof envelope->total, nullptr);
         }
     }
 }

@@ -16,7 +16,7 @@
 #include "opal/region/summary.h"
 
 #define EACH_PEER(peer, peers)                                                                     \
-    for (const struct profile_peer *peer = atomic_load(&(peers).first); peer != NULL;              \
+    for (const struct profile_peer *peer = atomic_load(&(peers).first); peer != nullptr;           \
          peer = peer->next)
 
 struct region_writing {
@@ -31,7 +31,7 @@ static void put_region(void *context, int depth, const char *name,
     const struct region_writing *writing = context;
     struct opal_writer *out = writing->out;
     const uint32_t id = writing->has_ids ? region_ids_find(figures->source) : CAUSE_NONE;
-    opal_put_open(out, NULL, "{");
+    opal_put_open(out, nullptr, "{");
     opal_put_text(out, "name", name);
     opal_put_count(out, "depth", depth);
     opal_put_count(out, "count", figures->count);
@@ -41,7 +41,7 @@ static void put_region(void *context, int depth, const char *name,
     opal_put_seconds(out, "user_s", figures->user_ns);
     opal_put_seconds(out, "system_s", figures->system_ns);
     opal_put_seconds(out, "self_mpi_s", figures->self_mpi_ns);
-    if (waits != NULL && id < waits->region_count) {
+    if (waits != nullptr && id < waits->region_count) {
         opal_put_seconds(out, "self_wait_s", waits->rank.region_wait_ns[id]);
     }
     if (id != CAUSE_NONE) {
@@ -76,7 +76,7 @@ static void put_peers(struct opal_writer *out)
 {
     int64_t threads = 0;
     EACH_THREAD (thread) {
-        threads += thread->peers.first != NULL;
+        threads += thread->peers.first != nullptr;
     }
     /* Each thread has a record of its own for a peer. */
     const int64_t most = profile_most_peers(profile.place.size) * OPAL_MAX(threads, 1);
@@ -91,9 +91,9 @@ static void put_peers(struct opal_writer *out)
                 left_out += bytes;
                 continue;
             }
-            opal_put_count(out, NULL, peer->rank);
-            opal_put_count(out, NULL, bytes);
-            opal_put_count(out, NULL, OPAL_LOAD(peer->count));
+            opal_put_count(out, nullptr, peer->rank);
+            opal_put_count(out, nullptr, bytes);
+            opal_put_count(out, nullptr, OPAL_LOAD(peer->count));
         }
     }
     opal_put(out, "]");
@@ -117,7 +117,7 @@ static void put_history(struct opal_writer *out, const struct cause_findings *fi
     CAUSE_EACH (stretch, findings->stretches) {
         OPAL_PUT_COUNTS(out, part_site_id(stretch->site_before), part_site_id(stretch->site_after),
                         cause_id_or_minus_one(stretch->region));
-        opal_put_seconds(out, NULL, stretch->time_ns);
+        opal_put_seconds(out, nullptr, stretch->time_ns);
     }
     opal_put(out, "]");
 }
@@ -179,7 +179,7 @@ static void put_rank(struct opal_writer *out, const struct part_figures *all,
     opal_put_seconds(out, "mpi_s", all->time_ns + inside_ns);
     opal_put_seconds(out, "wait_s", all->wait_ns);
     opal_put_seconds(out, "undecided_s", all->undecided_ns + inside_ns);
-    opal_put_seconds(out, "caused_wait_s", waits != NULL ? waits->rank.findings.caused_ns : 0);
+    opal_put_seconds(out, "caused_wait_s", waits != nullptr ? waits->rank.findings.caused_ns : 0);
     opal_put_seconds(out, "exchange_s", OPAL_LOAD(profile_keeper.spent_ns));
     opal_put_count(out, "threads", profile_thread_count());
     if (profile_thread_count() > 1) {
@@ -191,11 +191,11 @@ static void put_rank(struct opal_writer *out, const struct part_figures *all,
     if (lifetime.starved_ns >= 0) {
         opal_put_seconds(out, "starved_s", lifetime.starved_ns);
     }
-    if (waits != NULL) {
+    if (waits != nullptr) {
         put_findings(out, waits);
     }
     opal_put_text(out, "ended", occasion.ended);
-    if (sampler_complaint() != NULL) {
+    if (sampler_complaint() != nullptr) {
         opal_put_text(out, "unsampled", sampler_complaint());
     }
     stacks_put(out);
@@ -205,16 +205,16 @@ static void put_rank(struct opal_writer *out, const struct part_figures *all,
 
 bool profile_put_part(struct opal_writer *out, struct profile_occasion occasion)
 {
-    profile_put_heading(out, profile_waits != NULL);
+    profile_put_heading(out, profile_waits != nullptr);
     opal_put_flag(out, "complete", false);
     const struct part_figures all = part_put_calls(out);
     put_rank(out, &all, occasion);
     const struct cause_log *log =
-        profile_is_running() && profile_waits == NULL ? profile_snapshots_borrow() : NULL;
-    if (log != NULL && log->marks.count > 0) {
+        profile_is_running() && profile_waits == nullptr ? profile_snapshots_borrow() : nullptr;
+    if (log != nullptr && log->marks.count > 0) {
         profile_put_snapshots(out, log);
     }
-    if (log != NULL) {
+    if (log != nullptr) {
         profile_snapshots_give_back();
     }
     /* Sites are written after everything that refers to them, since the running rank may be adding

@@ -10,7 +10,8 @@
 static const struct cause_site *analysed(const struct profile_path *path)
 {
     const struct profile_waits *waits = profile_waits;
-    return waits != NULL && path->id < waits->rank.site_count ? &waits->rank.sites[path->id] : NULL;
+    return waits != nullptr && path->id < waits->rank.site_count ? &waits->rank.sites[path->id]
+                                                                 : nullptr;
 }
 
 static void add_site(struct part_figures *sum, const struct profile_site *site)
@@ -21,7 +22,7 @@ static void add_site(struct part_figures *sum, const struct profile_site *site)
     for (int i = 0; i < PROFILE_SIZE_CLASSES; i++) {
         sum->bytes += OPAL_LOAD(site->sizes[i].bytes);
     }
-    if (found != NULL) {
+    if (found != nullptr) {
         sum->wait_ns += found->wait_ns;
         sum->undecided_ns += found->undecided_ns;
     } else if (OPAL_LOAD(site->may_wait)) {
@@ -32,7 +33,7 @@ static void add_site(struct part_figures *sum, const struct profile_site *site)
 static void put_figures(struct opal_writer *out, const char *name,
                         const struct part_figures *figures)
 {
-    opal_put_open(out, NULL, "{");
+    opal_put_open(out, nullptr, "{");
     opal_put_text(out, "name", name);
     opal_put_count(out, "count", figures->count);
     opal_put_count(out, "bytes", figures->bytes);
@@ -44,13 +45,13 @@ static void put_figures(struct opal_writer *out, const char *name,
 /* The call name that follows `after` in strcmp order, or null. Stores the sum of its sites. */
 static const char *next_call(const char *after, struct part_figures *sum)
 {
-    const char *name = NULL;
+    const char *name = nullptr;
     EACH_THREAD (thread) {
         EACH_SITE (site, thread->sites) {
-            const int order = name == NULL ? -1 : strcmp(site->name, name);
+            const int order = name == nullptr ? -1 : strcmp(site->name, name);
             if (order < 0 && OPAL_LOAD(site->count) > 0 && strcmp(site->name, after) > 0) {
                 name = site->name;
-                *sum = (struct part_figures){0};
+                *sum = (struct part_figures){};
                 add_site(sum, site);
             } else if (order == 0) {
                 add_site(sum, site);
@@ -62,14 +63,14 @@ static const char *next_call(const char *after, struct part_figures *sum)
 
 struct part_figures part_put_calls(struct opal_writer *out)
 {
-    struct part_figures all = {0};
+    struct part_figures all = {};
     struct part_figures call = {.count = profile_timer_calls()};
     opal_put_open(out, "calls", "[");
     if (call.count > 0) {
         put_figures(out, "MPI_Wtime", &call);
         opal_put(out, "}");
     }
-    for (const char *name = ""; (name = next_call(name, &call)) != NULL;) {
+    for (const char *name = ""; (name = next_call(name, &call)) != nullptr;) {
         put_figures(out, name, &call);
         opal_put(out, "}");
         all.time_ns += call.time_ns;
@@ -86,8 +87,8 @@ static void put_share_items(struct opal_writer *out, const struct cause_list *li
     size_t index = 0;
     CAUSE_SEARCH(index, 0, list->count, shares[index].site >= site);
     for (; index < list->count && shares[index].site == site; index++) {
-        opal_put_count(out, NULL, shares[index].rank);
-        opal_put_seconds(out, NULL, shares[index].wait_ns);
+        opal_put_count(out, nullptr, shares[index].rank);
+        opal_put_seconds(out, nullptr, shares[index].wait_ns);
     }
 }
 
@@ -107,12 +108,12 @@ static void put_sizes(struct opal_writer *out, const struct profile_site *site)
     }
     opal_put_open(out, "sizes", "[");
     for (int i = 0; i < classes; i++) {
-        opal_put_count(out, NULL, OPAL_LOAD(site->sizes[i].count));
+        opal_put_count(out, nullptr, OPAL_LOAD(site->sizes[i].count));
     }
     opal_put(out, "]");
     opal_put_open(out, "size_bytes", "[");
     for (int i = 0; i < classes; i++) {
-        opal_put_count(out, NULL, OPAL_LOAD(site->sizes[i].bytes));
+        opal_put_count(out, nullptr, OPAL_LOAD(site->sizes[i].bytes));
     }
     opal_put(out, "]");
 }
@@ -127,7 +128,7 @@ static bool is_too_cheap(const struct cause_site *caller)
 
 static bool is_left_out(const struct profile_path *path)
 {
-    return analysed(path) != NULL && is_too_cheap(analysed(path));
+    return analysed(path) != nullptr && is_too_cheap(analysed(path));
 }
 
 /* Writes the path's id and the ranks that caused its waiting, and closes the object. The causes of
@@ -135,7 +136,7 @@ static bool is_left_out(const struct profile_path *path)
 static void put_id_and_causes(struct opal_writer *out, const struct profile_path *path)
 {
     opal_put_count(out, "id", path->id);
-    if (analysed(path) != NULL && analysed(path)->wait_ns > 0) {
+    if (analysed(path) != nullptr && analysed(path)->wait_ns > 0) {
         opal_put_open(out, "waited", "[");
         put_share_items(out, &profile_waits->by_cause.any, path->id);
         EACH_PATH (other, path->site) {
@@ -150,7 +151,7 @@ static void put_id_and_causes(struct opal_writer *out, const struct profile_path
 
 static void put_site(struct opal_writer *out, const struct profile_site *site, uint32_t thread)
 {
-    struct part_figures figures = {0};
+    struct part_figures figures = {};
     add_site(&figures, site);
     put_figures(out, site->name, &figures);
     opal_put_seconds(out, "max_s", OPAL_LOAD(site->max_ns));
@@ -174,12 +175,12 @@ static void put_paths(struct opal_writer *out, const struct profile_site *site)
         if (is_left_out(path)) {
             continue;
         }
-        opal_put_open(out, NULL, "{");
+        opal_put_open(out, nullptr, "{");
         opal_put_count(out, "site", site->own.id);
         if (seen == OPAL_LOAD(site->count)) {
             opal_put_count(out, "count", OPAL_LOAD(path->count));
         }
-        if (found != NULL) {
+        if (found != nullptr) {
             opal_put_seconds(out, "time_s", found->time_ns);
             opal_put_seconds(out, "wait_s", found->wait_ns);
         }
@@ -199,15 +200,15 @@ static bool is_worth_telling(const struct profile_thread *thread, const struct p
     const struct profile_path *inside = OPAL_LOAD(thread->inside);
     const struct profile_path *last = OPAL_LOAD(thread->last);
     return OPAL_LOAD(site->count) > 0 ||
-           (profile_is_running() &&
-            ((inside != NULL && inside->site == site) || (last != NULL && last->site == site)));
+           (profile_is_running() && ((inside != nullptr && inside->site == site) ||
+                                     (last != nullptr && last->site == site)));
 }
 
 int64_t part_site_id(uint32_t id)
 {
     const struct profile_waits *waits = profile_waits;
-    const struct cause_site *site = id < waits->rank.site_count ? &waits->rank.sites[id] : NULL;
-    return site != NULL && site->whole != NULL && is_too_cheap(site)
+    const struct cause_site *site = id < waits->rank.site_count ? &waits->rank.sites[id] : nullptr;
+    return site != nullptr && site->whole != nullptr && is_too_cheap(site)
                ? site->whole - waits->rank.sites
                : cause_id_or_minus_one(id);
 }

@@ -37,10 +37,10 @@ void profile_paths_prepare(void)
 static bool prepare(struct profile_paths *paths)
 {
     profile_paths_prepare();
-    if (paths->unwinder == NULL) {
+    if (paths->unwinder == nullptr) {
         paths->unwinder = calloc(1, sizeof *paths->unwinder);
     }
-    return paths->unwinder != NULL;
+    return paths->unwinder != nullptr;
 }
 
 /* Finds no callers on a stack that the program has allocated itself, since its bounds are
@@ -58,7 +58,7 @@ static int find_callers(struct profile_paths *paths, struct opal_frame site,
     walk.size = stack.size - below;
     int count = 0;
     bool is_past_site = false;
-    const struct opal_step *step = NULL;
+    const struct opal_step *step = nullptr;
     for (int i = 0; i < MOST_STEPS && count < MOST_CALLERS && (step = opal_walk_next(&walk)); i++) {
         /* The outermost frame is the program's entry point, which is not the user's either. */
         if (is_past_site && opal_frame_is_users(step->frame) && !step->rule.is_outermost) {
@@ -75,11 +75,11 @@ static struct profile_path *find_path(struct profile_paths *paths, struct profil
     const size_t size = (size_t)depth * sizeof *callers;
     const uint64_t key = opal_hash_bytes(callers, size);
     struct profile_path *path = opal_map_find(&paths->by_callers, (uintptr_t)site, key);
-    if (path != NULL || paths->by_callers.count >= MOST_PATHS) {
+    if (path != nullptr || paths->by_callers.count >= MOST_PATHS) {
         return path;
     }
-    path = opal_map_add(&paths->by_callers, (uintptr_t)site, key, sizeof *path + size, NULL);
-    if (path != NULL) {
+    path = opal_map_add(&paths->by_callers, (uintptr_t)site, key, sizeof *path + size, nullptr);
+    if (path != nullptr) {
         *path = (struct profile_path){.site = site,
                                       .id = profile_site_take_id(),
                                       .depth = depth,
@@ -103,14 +103,14 @@ OPAL_COLD struct profile_path *profile_paths_take(struct profile_paths *paths,
         LOOK_EVERY_NS;
     if (profile.settings.depth > 1) {
         paths->due_ns = INT64_MAX; /* the site has its callers already */
-    } else if (module != NULL && module->function != NULL) {
+    } else if (module != nullptr && module->function != nullptr) {
         depth = python_callers(site, &callers);
     } else if (prepare(paths)) {
         depth = find_callers(paths, site->frames[0], found);
     }
-    struct profile_path *path = depth > 0 ? find_path(paths, site, callers, depth) : NULL;
+    struct profile_path *path = depth > 0 ? find_path(paths, site, callers, depth) : nullptr;
     errno = saved_errno;
-    if (path == NULL) {
+    if (path == nullptr) {
         return &site->own;
     }
     OPAL_ADD(path->count, profile_is_recording());

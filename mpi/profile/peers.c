@@ -3,8 +3,8 @@
 OPAL_COLD struct profile_peer *profile_peers_make(struct profile_peers *peers, int rank)
 {
     struct profile_peer *peer =
-        opal_map_add(&peers->by_rank, 0, (uint64_t)rank, sizeof *peer, NULL);
-    if (peer != NULL) {
+        opal_map_add(&peers->by_rank, 0, (uint64_t)rank, sizeof *peer, nullptr);
+    if (peer != nullptr) {
         peer->rank = rank;
         peer->next = OPAL_LOAD(peers->first);
         atomic_store(&peers->first, peer);

@@ -27,11 +27,11 @@ OPAL_INLINE void profile_peers_add(struct profile_peers *peers, struct profile_p
                                    int rank, int64_t bytes)
 {
     struct profile_peer *peer = *last;
-    if (peer == NULL || peer->rank != rank) {
+    if (peer == nullptr || peer->rank != rank) {
         peer = opal_map_find(&peers->by_rank, 0, (uint64_t)rank);
-        *last = peer = OPAL_LIKELY(peer != NULL) ? peer : profile_peers_make(peers, rank);
+        *last = peer = OPAL_LIKELY(peer != nullptr) ? peer : profile_peers_make(peers, rank);
     }
-    if (OPAL_LIKELY(peer != NULL)) {
+    if (OPAL_LIKELY(peer != nullptr)) {
         OPAL_ADD(peer->count, 1);
         OPAL_ADD(peer->bytes, bytes);
     }

@@ -74,8 +74,9 @@ static OPAL_THREAD_LOCAL struct note *own_note;
 static object bytes_of(object code, const char *attribute)
 {
     object text = python.PyObject_GetAttrString(code, attribute);
-    object bytes =
-        text != NULL ? python.PyUnicode_AsEncodedString(text, "utf-8", "surrogateescape") : NULL;
+    object bytes = text != nullptr
+                       ? python.PyUnicode_AsEncodedString(text, "utf-8", "surrogateescape")
+                       : nullptr;
     python.Py_DecRef(text);
     return bytes;
 }
@@ -83,16 +84,18 @@ static object bytes_of(object code, const char *attribute)
 static struct function *add_function(object code)
 {
     object file = bytes_of(code, "co_filename");
-    object name = file != NULL ? bytes_of(code, "co_name") : NULL;
-    struct opal_module *module = name != NULL ? opal_module_of_script(python.PyBytes_AsString(file),
-                                                                      python.PyBytes_AsString(name))
-                                              : NULL;
+    object name = file != nullptr ? bytes_of(code, "co_name") : nullptr;
+    struct opal_module *module =
+        name != nullptr
+            ? opal_module_of_script(python.PyBytes_AsString(file), python.PyBytes_AsString(name))
+            : nullptr;
     python.Py_DecRef(name);
     python.Py_DecRef(file);
     spin_lock(&functions_lock);
     struct function *function = opal_map_find(&functions, 0, (uintptr_t)code);
-    if (function == NULL && module != NULL &&
-        (function = opal_map_add(&functions, 0, (uintptr_t)code, sizeof *function, NULL)) != NULL) {
+    if (function == nullptr && module != nullptr &&
+        (function = opal_map_add(&functions, 0, (uintptr_t)code, sizeof *function, nullptr)) !=
+            nullptr) {
         function->module = module;
         python.Py_IncRef(code);
     }
@@ -107,7 +110,7 @@ static struct function *function_of(object frame)
     struct function *function = opal_map_find(&functions, 0, (uintptr_t)code);
     const bool has_room = functions.count < MOST_FUNCTIONS;
     spin_unlock(&functions_lock);
-    if (function == NULL && code != NULL && has_room) {
+    if (function == nullptr && code != nullptr && has_room) {
         function = add_function(code);
     }
     python.Py_DecRef(code);
@@ -121,7 +124,7 @@ static bool wants_more(struct note *note)
     }
     if (note->depth == 1) {
         const struct profile_thread *thread = profile_own_thread;
-        note->has_callers = thread == NULL || OPAL_LOAD(note->function->wants_callers) ||
+        note->has_callers = thread == nullptr || OPAL_LOAD(note->function->wants_callers) ||
                             (int64_t)wtime_ns_relaxed() >= thread->paths.due_ns;
     }
     return note->has_callers && note->depth <= CALLERS;
@@ -131,9 +134,9 @@ static void read_frames(struct note *note)
 {
     object frame = python.PyEval_GetFrame();
     python.Py_IncRef(frame);
-    while (frame != NULL && frame != python.none) {
+    while (frame != nullptr && frame != python.none) {
         struct function *function = function_of(frame);
-        if (function == NULL) {
+        if (function == nullptr) {
             break;
         }
         if (!function->module->is_runtime) {
@@ -156,21 +159,22 @@ static void read_frames(struct note *note)
  * Python exception is pending, so as not to disturb it. */
 static void take_note(void)
 {
-    own_note = own_note != NULL ? own_note : opal_pool_take(&notes, sizeof *own_note);
-    if (own_note == NULL) {
+    own_note = own_note != nullptr ? own_note : opal_pool_take(&notes, sizeof *own_note);
+    if (own_note == nullptr) {
         return;
     }
     own_note->depth = 0;
     own_note->has_callers = false;
-    if (python.PyErr_Occurred() != NULL) {
+    if (python.PyErr_Occurred() != nullptr) {
         return;
     }
     const int saved_errno = errno;
-    if (python.f_back == NULL) {
+    if (python.f_back == nullptr) {
         python.f_code = python.PyUnicode_InternFromString("f_code");
-        python.f_back = python.f_code != NULL ? python.PyUnicode_InternFromString("f_back") : NULL;
+        python.f_back =
+            python.f_code != nullptr ? python.PyUnicode_InternFromString("f_back") : nullptr;
     }
-    if (python.f_back != NULL) {
+    if (python.f_back != nullptr) {
         read_frames(own_note);
     }
     python.PyErr_Clear();
@@ -182,7 +186,7 @@ static void *save_thread(void)
     if (profile_is_running()) {
         take_note();
     }
-    if (own_note != NULL) {
+    if (own_note != nullptr) {
         own_note->is_current = true;
     }
     return python.PyEval_SaveThread();
@@ -190,7 +194,7 @@ static void *save_thread(void)
 
 static void restore_thread(void *state)
 {
-    if (own_note != NULL) {
+    if (own_note != nullptr) {
         own_note->is_current = false;
     }
     python.PyEval_RestoreThread(state);
@@ -199,7 +203,7 @@ static void restore_thread(void *state)
 bool python_is_caller(const void *address)
 {
     const struct opal_module *module = atomic_load_explicit(&mpi4py, memory_order_acquire);
-    return module != NULL && (uintptr_t)address >= module->start &&
+    return module != nullptr && (uintptr_t)address >= module->start &&
            (uintptr_t)address < module->end;
 }
 
@@ -214,10 +218,10 @@ static bool lead_here(const struct slot *slot, void **target)
 
 static bool find_functions(void)
 {
-    bool has_all = (python.none = dlsym(RTLD_DEFAULT, "_Py_NoneStruct")) != NULL;
+    bool has_all = (python.none = dlsym(RTLD_DEFAULT, "_Py_NoneStruct")) != nullptr;
 #define FIND(result, name, parameters)                                                             \
-    python.name = (result(*) parameters)opal_symbol_find(OPAL_SYMBOL_FIRST, #name, NULL);          \
-    has_all = has_all && python.name != NULL;
+    python.name = (result(*) parameters)opal_symbol_find(OPAL_SYMBOL_FIRST, #name, nullptr);       \
+    has_all = has_all && python.name != nullptr;
     PYTHON_FUNCTIONS(FIND)
     return has_all;
 }
@@ -225,10 +229,11 @@ static bool find_functions(void)
 void python_begin(void)
 {
     static atomic_flag has_tried = ATOMIC_FLAG_INIT;
-    for (const struct opal_module *module = opal_modules(); module != NULL; module = module->next) {
-        if (module->is_runtime && module->function == NULL &&
-            strstr(module->path, "/mpi4py/MPI.") != NULL && !atomic_flag_test_and_set(&has_tried) &&
-            find_functions()) {
+    for (const struct opal_module *module = opal_modules(); module != nullptr;
+         module = module->next) {
+        if (module->is_runtime && module->function == nullptr &&
+            strstr(module->path, "/mpi4py/MPI.") != nullptr &&
+            !atomic_flag_test_and_set(&has_tried) && find_functions()) {
             mpi4py = module;
             slots_review(lead_here, false);
         }
@@ -240,24 +245,24 @@ int python_frames(const void *caller, const struct opal_frame **frames)
     if (!python_is_caller(caller)) {
         return 0;
     }
-    if (own_note == NULL || !own_note->is_current) {
+    if (own_note == nullptr || !own_note->is_current) {
         /* mpi4py has kept the lock for this call, so asking for it takes no time. */
-        if (!python.Py_IsInitialized() || python.PyGILState_GetThisThreadState() == NULL) {
+        if (!python.Py_IsInitialized() || python.PyGILState_GetThisThreadState() == nullptr) {
             return 0;
         }
         const int before = python.PyGILState_Ensure();
         take_note();
         python.PyGILState_Release(before);
     }
-    *frames = own_note != NULL ? own_note->frames : NULL;
-    return own_note != NULL ? OPAL_MIN(own_note->depth, (int)profile.settings.depth) : 0;
+    *frames = own_note != nullptr ? own_note->frames : nullptr;
+    return own_note != nullptr ? OPAL_MIN(own_note->depth, (int)profile.settings.depth) : 0;
 }
 
 int python_callers(const struct profile_site *site, const struct opal_frame **callers)
 {
     const struct note *note = own_note;
     /* The note may be of another call, if a Python callback has called MPI in the meantime. */
-    if (note == NULL || note->depth == 0 ||
+    if (note == nullptr || note->depth == 0 ||
         memcmp(note->frames, site->frames, sizeof *note->frames) != 0) {
         return 0;
     }

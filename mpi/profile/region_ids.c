@@ -8,16 +8,17 @@ static _Atomic uint32_t count;
 
 uint32_t region_ids_give(const struct opal_region *region)
 {
-    if (region == NULL || region->parent == NULL) {
+    if (region == nullptr || region->parent == nullptr) {
         return CAUSE_NONE;
     }
     spin_lock(&lock);
     uint32_t *id = opal_map_find(&ids, 0, (uintptr_t)region);
-    if (id == NULL && (id = opal_map_add(&ids, 0, (uintptr_t)region, sizeof *id, NULL)) != NULL) {
+    if (id == nullptr &&
+        (id = opal_map_add(&ids, 0, (uintptr_t)region, sizeof *id, nullptr)) != nullptr) {
         *id = count++;
     }
     spin_unlock(&lock);
-    return id != NULL ? *id : CAUSE_NONE;
+    return id != nullptr ? *id : CAUSE_NONE;
 }
 
 uint32_t region_ids_count(void)
@@ -39,5 +40,5 @@ uint32_t region_ids_find(const struct opal_region *region)
     spin_lock(&lock);
     const uint32_t *id = opal_map_find(&ids, 0, (uintptr_t)region);
     spin_unlock(&lock);
-    return id != NULL ? *id : CAUSE_NONE;
+    return id != nullptr ? *id : CAUSE_NONE;
 }

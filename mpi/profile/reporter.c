@@ -31,7 +31,7 @@ static struct {
     const char *variables[MOST_VARIABLES + 1];
     int sockets[2]; /* ours, and the reporter's standard input */
     int error;
-    _Alignas(16) char stacks[2][STACK_SIZE];
+    alignas(16) char stacks[2][STACK_SIZE];
 } child;
 
 static ON_BORROWED_MEMORY int become_reporter(void *unused)
@@ -50,7 +50,7 @@ static ON_BORROWED_MEMORY int go_between(void *unused)
 {
     (void)unused;
     if (clone(become_reporter, child.stacks[1] + STACK_SIZE, CLONE_VM | CLONE_VFORK | SIGCHLD,
-              NULL) < 0) {
+              nullptr) < 0) {
         child.error = errno;
     }
     return 0;
@@ -60,21 +60,21 @@ static ON_BORROWED_MEMORY int go_between(void *unused)
 static void choose_variables(void)
 {
     size_t count = 0;
-    for (char **entry = environ; entry != NULL && *entry != NULL && count < MOST_VARIABLES;
+    for (char **entry = environ; entry != nullptr && *entry != nullptr && count < MOST_VARIABLES;
          entry++) {
         if (strncmp(*entry, "LD_PRELOAD=", 11) != 0 && strncmp(*entry, "WTIME_", 6) != 0) {
             child.variables[count++] = *entry;
         }
     }
-    child.variables[count] = NULL;
+    child.variables[count] = nullptr;
 }
 
 /* The folder above this part's has a link to the command. */
 static void find_command(void)
 {
     Dl_info part;
-    const char *slash = dladdr(&child, &part) ? strrchr(part.dli_fname, '/') : NULL;
-    if (slash != NULL) {
+    const char *slash = dladdr(&child, &part) ? strrchr(part.dli_fname, '/') : nullptr;
+    if (slash != nullptr) {
         snprintf(child.command, sizeof child.command, "%.*s/../wtime",
                  (int)(slash - part.dli_fname), part.dli_fname);
     }
@@ -88,19 +88,20 @@ static void spawn(void)
     sigfillset(&all);
     pthread_sigmask(SIG_BLOCK, &all, &before);
     const pid_t between =
-        clone(go_between, child.stacks[0] + STACK_SIZE, CLONE_VM | CLONE_VFORK, NULL);
+        clone(go_between, child.stacks[0] + STACK_SIZE, CLONE_VM | CLONE_VFORK, nullptr);
     if (between < 0) {
         child.error = errno;
     } else {
-        waitpid(between, NULL, __WCLONE);
+        waitpid(between, nullptr, __WCLONE);
     }
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    pthread_sigmask(SIG_SETMASK, &before, nullptr);
 }
 
 static void start(const char *task, const char *path)
 {
     const char *arguments[] = {
-        child.command, "finish", task, path, profile.settings.is_quiet ? "quiet" : "summary", NULL};
+        child.command, "finish", task, path, profile.settings.is_quiet ? "quiet" : "summary",
+        nullptr};
     memcpy(child.arguments, arguments, sizeof arguments);
     find_command();
     choose_variables();
@@ -141,7 +142,7 @@ static const char *wait_for_end(void)
         snprintf(why, sizeof why, "cannot start %s: %s", child.command, strerror(child.error));
         return why;
     }
-    return got == 1 ? NULL : "the process that merges the ranks' figures has failed";
+    return got == 1 ? nullptr : "the process that merges the ranks' figures has failed";
 }
 
 bool reporter_run(const char *task, const char *path, void (*put)(struct opal_writer *out),
@@ -155,7 +156,7 @@ bool reporter_run(const char *task, const char *path, void (*put)(struct opal_wr
     if (reports) {
         *failure = wait_for_end();
     }
-    int has_failed = reports && *failure != NULL;
+    int has_failed = reports && *failure != nullptr;
     if (profile_is_joined() && profile.place.size > 1) {
         MPI_Request request = MPI_REQUEST_NULL;
         PMPI_Ibcast(&has_failed, 1, MPI_INT, 0, profile.place.comm, &request);

@@ -25,9 +25,9 @@ static void set_unmatched(struct profile_request *request, bool is_unmatched)
 static struct profile_request *entry_for(enum shelf shelf, uint64_t handle)
 {
     struct profile_request *request = opal_map_find(&profile_requests, shelf, handle);
-    if (request == NULL) {
+    if (request == nullptr) {
         spin_lock(&profile_freeing_lock);
-        request = opal_map_add(&profile_requests, shelf, handle, sizeof *request, NULL);
+        request = opal_map_add(&profile_requests, shelf, handle, sizeof *request, nullptr);
         spin_unlock(&profile_freeing_lock);
     }
     return request;
@@ -44,7 +44,7 @@ OPAL_COLD bool profile_requests_make_room(struct profile_thread *thread, size_t 
 /* The entry of the first handle becomes that of the second, and the other way round. */
 static void swap_entries(uint64_t handle, enum shelf other_shelf, uint64_t other_handle)
 {
-    if (entry_for(other_shelf, other_handle) != NULL) {
+    if (entry_for(other_shelf, other_handle) != nullptr) {
         struct opal_map_slot *one = opal_map_slot(&profile_requests, CURRENT, handle);
         struct opal_map_slot *other = opal_map_slot(&profile_requests, other_shelf, other_handle);
         void *value = one->value;
@@ -56,19 +56,19 @@ static void swap_entries(uint64_t handle, enum shelf other_shelf, uint64_t other
 OPAL_NOINLINE struct profile_request *profile_request_clear(uint64_t handle)
 {
     struct profile_request *request = entry_for(CURRENT, handle);
-    if (request != NULL && request->is_unmatched) {
+    if (request != nullptr && request->is_unmatched) {
         swap_entries(handle, PUT_ASIDE, handle);
         request = entry_for(CURRENT, handle);
     }
-    if (request != NULL && request->is_special) {
+    if (request != nullptr && request->is_special) {
         set_unmatched(request, false);
-        if (request->wild_comm != NULL) {
+        if (request->wild_comm != nullptr) {
             comm_let_go(request->wild_comm);
         }
         profile_team_free(request->team);
         spin_lock(&profile_freeing_lock);
         cause_list_free(&request->more.any);
-        *request = (struct profile_request){0};
+        *request = (struct profile_request){};
         spin_unlock(&profile_freeing_lock);
     }
     return request;
@@ -92,7 +92,7 @@ void profile_request_set_persistent(struct profile_request *request, int64_t byt
 void profile_request_set_wild(struct profile_request *request, struct comm *comm, int64_t posted_ns)
 {
     /* The team is made now, while the communicator is sure to exist. */
-    if (profile_team_of(comm) == NULL) {
+    if (profile_team_of(comm) == nullptr) {
         request->is_unknown = true;
         return;
     }
@@ -109,11 +109,12 @@ void profile_request_set_partitioned(struct profile_request *request, struct com
                                      int64_t at_ns)
 {
     const struct cause_lane *plain = profile_lane_of(comm, message, direction);
-    struct profile_team *team = plain != NULL ? profile_team_of(comm) : NULL;
-    uint64_t *count = team != NULL ? opal_map_find(&team->partitioned_counts, 0, plain->key) : NULL;
-    if (team == NULL ||
-        (count == NULL && (count = opal_map_add(&team->partitioned_counts, 0, plain->key,
-                                                sizeof *count, NULL)) == NULL)) {
+    struct profile_team *team = plain != nullptr ? profile_team_of(comm) : nullptr;
+    uint64_t *count =
+        team != nullptr ? opal_map_find(&team->partitioned_counts, 0, plain->key) : nullptr;
+    if (team == nullptr ||
+        (count == nullptr && (count = opal_map_add(&team->partitioned_counts, 0, plain->key,
+                                                   sizeof *count, nullptr)) == nullptr)) {
         request->is_unknown = true;
         return;
     }
@@ -131,10 +132,10 @@ static void match(struct profile_thread *thread, struct profile_request *request
                   struct event_message message)
 {
     struct cause_lane *lane =
-        message.exists ? profile_lane_of(request->wild_comm, message, CAUSE_RECEIVE) : NULL;
+        message.exists ? profile_lane_of(request->wild_comm, message, CAUSE_RECEIVE) : nullptr;
     set_unmatched(request, false);
     request->shown.received_tag = message.tag;
-    if (lane == NULL) {
+    if (lane == nullptr) {
         request->is_unknown = true;
         return;
     }
@@ -160,9 +161,9 @@ uint32_t profile_ticket_number(const struct profile_ticket *ticket)
 static struct profile_request *find_completed(uint64_t handle, int64_t start_ns)
 {
     struct profile_request *request = opal_map_find(&profile_requests, CURRENT, handle);
-    if (OPAL_UNLIKELY(request != NULL && profile.is_shared && request->made_ns > start_ns)) {
+    if (OPAL_UNLIKELY(request != nullptr && profile.is_shared && request->made_ns > start_ns)) {
         struct profile_request *aside = opal_map_find(&profile_requests, PUT_ASIDE, handle);
-        return aside != NULL && aside->is_unmatched ? aside : NULL;
+        return aside != nullptr && aside->is_unmatched ? aside : nullptr;
     }
     return request;
 }
@@ -198,29 +199,30 @@ OPAL_NOINLINE void profile_requests_complete(struct profile_thread *thread,
 {
     const struct argument_array indices = {.items = completion->indices,
                                            .binding = completion->binding};
-    const int first = indices.items != NULL ? first_index(thread, completion) : 0;
+    const int first = indices.items != nullptr ? first_index(thread, completion) : 0;
     for (int i = 0; i < completion->count; i++) {
-        const int index = indices.items != NULL ? argument_int_at(indices, i) - first : i;
+        const int index = indices.items != nullptr ? argument_int_at(indices, i) - first : i;
         const bool is_known = index >= 0 && (size_t)index < thread->requests.count;
         if (is_known && thread->requests.items[index] == (uintptr_t)MPI_REQUEST_NULL) {
             continue;
         }
         struct profile_request *request =
-            is_known ? find_completed(thread->requests.items[index], completion->start_ns) : NULL;
-        if (request != NULL && request->is_unmatched) {
+            is_known ? find_completed(thread->requests.items[index], completion->start_ns)
+                     : nullptr;
+        if (request != nullptr && request->is_unmatched) {
             match(thread, request,
                   completion->statuses != 0
                       ? status_message(completion->binding, completion->statuses, i)
-                      : (struct event_message){0});
+                      : (struct event_message){});
         }
-        if (request != NULL && profile_timeline_is_on) {
+        if (request != nullptr && profile_timeline_is_on) {
             message_ends_complete(request);
         }
         if (!completion->wants_needs) {
             continue;
         }
-        thread->has_unknown_needs |= request == NULL || request->is_unknown;
-        if (request != NULL) {
+        thread->has_unknown_needs |= request == nullptr || request->is_unknown;
+        if (request != nullptr) {
             PROFILE_EACH_TICKET (ticket, request) {
                 if (ticket->number != 0) {
                     profile_need(thread, ticket->key, profile_ticket_number(ticket));
@@ -238,8 +240,8 @@ static bool is_partitioned_send(const struct profile_request *request)
 static void start(const struct profile_thread *thread, struct profile_request *request,
                   int64_t at_ns)
 {
-    if (request->wild_comm != NULL) {
-        request->first.lane = NULL;
+    if (request->wild_comm != nullptr) {
+        request->first.lane = nullptr;
         request->is_unknown = false;
         request->posted_ns = at_ns;
         set_unmatched(request, true);
@@ -259,7 +261,7 @@ void profile_requests_start(struct profile_thread *thread, struct argument_array
     for (size_t i = 0; i < thread->requests.count; i++) {
         const uint64_t handle = thread->requests.items[i];
         struct profile_request *request = opal_map_find(&profile_requests, CURRENT, handle);
-        if (request == NULL || !request->is_persistent) {
+        if (request == nullptr || !request->is_persistent) {
             continue;
         }
         /* Open MPI may swap a request for a new one as it starts it. */
@@ -271,10 +273,10 @@ void profile_requests_start(struct profile_thread *thread, struct argument_array
             profile_timeline_describe(request->bytes, -1);
             message_ends_start(request, request->bytes);
         }
-        if (site != NULL && request->bytes >= 0) {
+        if (site != nullptr && request->bytes >= 0) {
             profile_site_add_bytes(site, request->bytes);
         }
-        if (site != NULL && request->peer >= 0) {
+        if (site != nullptr && request->peer >= 0) {
             profile_peers_add(&thread->peers, &site->last_peer, request->peer, request->bytes);
         }
     }
@@ -284,13 +286,13 @@ static struct profile_request *only_request(const struct profile_thread *thread)
 {
     return thread->requests.count == 1
                ? opal_map_find(&profile_requests, CURRENT, thread->requests.items[0])
-               : NULL;
+               : nullptr;
 }
 
 void profile_requests_ready(const struct profile_thread *thread, int64_t at_ns)
 {
     struct profile_request *request = only_request(thread);
-    if (request != NULL && is_partitioned_send(request)) {
+    if (request != nullptr && is_partitioned_send(request)) {
         profile_lane_touch(&request->own_lane, at_ns, thread);
     }
 }
@@ -303,8 +305,8 @@ void profile_requests_cancel(const struct profile_thread *thread, MPI_Request ha
     MPI_Status status;
     int is_done = 0;
     int is_cancelled = 0;
-    if (request == NULL || request->is_unknown || request->is_partitioned ||
-        (request->first.lane != NULL && cause_is_team(request->first.key)) ||
+    if (request == nullptr || request->is_unknown || request->is_partitioned ||
+        (request->first.lane != nullptr && cause_is_team(request->first.key)) ||
         PMPI_Request_get_status(handle, &is_done, &status) != MPI_SUCCESS || !is_done ||
         PMPI_Test_cancelled(&status, &is_cancelled) != MPI_SUCCESS || !is_cancelled) {
         return;

@@ -45,14 +45,15 @@ struct profile_request {
 };
 
 #define PROFILE_EACH_TICKET(ticket, request)                                                       \
-    for (struct profile_ticket *ticket = (request)->first.lane != NULL ? &(request)->first : NULL; \
-         ticket != NULL; ticket = profile_next_ticket(request, ticket))
+    for (struct profile_ticket *ticket = (request)->first.lane != nullptr ? &(request)->first      \
+                                                                          : nullptr;               \
+         ticket != nullptr; ticket = profile_next_ticket(request, ticket))
 
 static inline struct profile_ticket *profile_next_ticket(const struct profile_request *request,
                                                          const struct profile_ticket *ticket)
 {
     const size_t index = ticket == &request->first ? 0 : (size_t)(ticket - request->more.items) + 1;
-    return index < request->more.count ? &request->more.items[index] : NULL;
+    return index < request->more.count ? &request->more.items[index] : nullptr;
 }
 
 extern OPAL_HIDDEN struct opal_map profile_requests;
@@ -71,11 +72,11 @@ struct profile_request *profile_request_clear(uint64_t handle);
 OPAL_INLINE struct profile_request *profile_request_renew(uint64_t handle, int64_t made_ns)
 {
     struct profile_request *request = opal_map_find(&profile_requests, 0, handle);
-    if (OPAL_UNLIKELY(request == NULL || request->is_special) &&
-        (request = profile_request_clear(handle)) == NULL) {
-        return NULL;
+    if (OPAL_UNLIKELY(request == nullptr || request->is_special) &&
+        (request = profile_request_clear(handle)) == nullptr) {
+        return nullptr;
     }
-    request->first.lane = NULL;
+    request->first.lane = nullptr;
     request->made_ns = made_ns;
     request->is_unknown = false;
     return request;
@@ -87,7 +88,7 @@ OPAL_INLINE void profile_request_add(struct profile_request *request, struct cau
 {
     const struct profile_ticket ticket = {
         .lane = lane, .key = lane->key, .number = lane->number, .insertions = lane->insertions};
-    if (OPAL_LIKELY(request->first.lane == NULL)) {
+    if (OPAL_LIKELY(request->first.lane == nullptr)) {
         request->first = ticket;
     } else {
         profile_request_add_more(request, ticket);
@@ -99,10 +100,10 @@ OPAL_INLINE struct cause_lane *profile_lane_of(struct comm *comm, struct event_m
                                                enum cause_direction direction)
 {
     const struct profile_team *team = profile_team_of(comm);
-    return OPAL_LIKELY(team != NULL)
+    return OPAL_LIKELY(team != nullptr)
                ? profile_lane_to(comm_world_rank(comm, message.rank),
                                  profile_class_of(team, message.tag), direction)
-               : NULL;
+               : nullptr;
 }
 
 void profile_request_set_persistent(struct profile_request *request, int64_t bytes, int peer);

@@ -46,9 +46,9 @@ static uint64_t period_ns;
 
 static struct sampler_ring *ring_of(struct perf_event_mmap_page *control)
 {
-    _Static_assert(offsetof(struct perf_event_mmap_page, data_tail) ==
-                       offsetof(struct perf_event_mmap_page, data_head) + sizeof(uint64_t),
-                   "the two lie as in struct sampler_ring");
+    static_assert(offsetof(struct perf_event_mmap_page, data_tail) ==
+                      offsetof(struct perf_event_mmap_page, data_head) + sizeof(uint64_t),
+                  "the two lie as in struct sampler_ring");
     return (struct sampler_ring *)&control->data_head;
 }
 
@@ -72,7 +72,7 @@ static int open_event(bool is_without_kernel)
 
 void sampler_watch_ring(void)
 {
-    if (profile_own_thread != NULL) {
+    if (profile_own_thread != nullptr) {
         profile_own_thread->ring = sampler_own_ring();
     }
 }
@@ -81,7 +81,7 @@ void sampler_watch_ring(void)
 void sampler_begin(bool may_keep_descriptor)
 {
     event_file = -1;
-    if (page != NULL) {
+    if (page != nullptr) {
         return;
     }
     period_ns = may_keep_descriptor ? FIRST_PERIOD_NS : STEADY_PERIOD_NS;
@@ -89,12 +89,12 @@ void sampler_begin(bool may_keep_descriptor)
     int file = open_event(false);
     /* Most systems let users sample only their own code, and not their system calls. */
     file = file >= 0 ? file : open_event(true);
-    void *mapping =
-        file >= 0 ? mmap(NULL, page_size + RING_BYTES, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0)
-                  : MAP_FAILED;
+    void *mapping = file >= 0 ? mmap(nullptr, page_size + RING_BYTES, PROT_READ | PROT_WRITE,
+                                     MAP_SHARED, file, 0)
+                              : MAP_FAILED;
     error = file >= 0 ? 0 : errno;
     error = file >= 0 && mapping == MAP_FAILED ? ENOMEM : error;
-    page = mapping != MAP_FAILED ? mapping : NULL;
+    page = mapping != MAP_FAILED ? mapping : nullptr;
     if (error == 0 && may_keep_descriptor) {
         event_file = file;
     } else if (file >= 0) {
@@ -117,9 +117,9 @@ void sampler_keep_pace(int64_t age_of_run_ns)
 /* The lead thread reads the ring without a lock, so no other thread may unmap it. */
 void sampler_end(void)
 {
-    if (lead_is_this_thread && page != NULL) {
+    if (lead_is_this_thread && page != nullptr) {
         stacks_lock();
-        void *mapping = atomic_exchange(&page, NULL);
+        void *mapping = atomic_exchange(&page, nullptr);
         sampler_watch_ring();
         munmap(mapping, page_size + RING_BYTES);
         stacks_unlock();
@@ -128,7 +128,7 @@ void sampler_end(void)
 
 void sampler_forget(void)
 {
-    page = NULL;
+    page = nullptr;
     sampler_watch_ring();
 }
 
@@ -136,7 +136,7 @@ const char *sampler_complaint(void)
 {
     switch (error) {
     case 0:
-        return NULL;
+        return nullptr;
     case EACCES:
     case EPERM:
         return "the system forbids perf_event_open. 'sysctl kernel.perf_event_paranoid=2' allows "
@@ -154,7 +154,7 @@ const char *sampler_complaint(void)
 const struct sampler_ring *sampler_own_ring(void)
 {
     struct perf_event_mmap_page *control = page;
-    return lead_is_this_thread && control != NULL ? ring_of(control) : &no_ring;
+    return lead_is_this_thread && control != nullptr ? ring_of(control) : &no_ring;
 }
 
 static void copy_from_ring(void *to, uint64_t position, size_t size)
@@ -184,7 +184,7 @@ static void drain(const struct opal_region *region, int64_t started_ns)
     struct sampler_ring *ring = ring_of(page);
     const uint64_t head = atomic_load(&ring->head);
     const struct profile_thread *thread = profile_lead.thread;
-    const int64_t call_ns = thread != NULL && atomic_load(&thread->inside) != NULL
+    const int64_t call_ns = thread != nullptr && atomic_load(&thread->inside) != nullptr
                                 ? atomic_load(&thread->inside_since_ns)
                                 : INT64_MAX;
     struct timespec day;
@@ -215,18 +215,18 @@ OPAL_COLD void sampler_drain_leaving(const struct opal_region *region, int64_t s
     sigfillset(&all);
     pthread_sigmask(SIG_BLOCK, &all, &before);
     if (stacks_try_lock()) {
-        if (page != NULL) {
+        if (page != nullptr) {
             drain(region, started_ns);
         }
         stacks_unlock();
     }
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    pthread_sigmask(SIG_SETMASK, &before, nullptr);
     errno = saved_errno;
 }
 
 OPAL_COLD void sampler_drain(void)
 {
     const struct opal_region *region =
-        profile_lead.regions != NULL ? profile_lead.regions->current : NULL;
-    sampler_drain_leaving(region, region != NULL ? lead_start_of(region) : 0);
+        profile_lead.regions != nullptr ? profile_lead.regions->current : nullptr;
+    sampler_drain_leaving(region, region != nullptr ? lead_start_of(region) : 0);
 }

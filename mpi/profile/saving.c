@@ -48,9 +48,9 @@ static bool put_part_in(int file, struct profile_occasion occasion)
 
 static void remove_file_for_now(void)
 {
-    if (path_for_now != NULL) {
+    if (path_for_now != nullptr) {
         unlink(path_for_now);
-        path_for_now = NULL;
+        path_for_now = nullptr;
     }
 }
 
@@ -65,7 +65,7 @@ static bool put_in_place(const char *scratch, enum saving_purpose purpose)
     if (path_for_now != path) {
         remove_file_for_now();
     }
-    path_for_now = purpose == SAVING_FOR_NOW ? path : NULL;
+    path_for_now = purpose == SAVING_FOR_NOW ? path : nullptr;
     keeps_first_path |= purpose == SAVING_TO_KEEP;
     saves++;
     return true;

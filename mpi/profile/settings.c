@@ -15,20 +15,20 @@
 
 static const char *text_setting(const char *variable)
 {
-    return launcher_first_of((const char *[]){variable, NULL});
+    return launcher_first_of((const char *[]){variable, nullptr});
 }
 
 static bool is_set(const char *variable)
 {
     const char *text = text_setting(variable);
-    return text != NULL && strcmp(text, "0") != 0;
+    return text != nullptr && strcmp(text, "0") != 0;
 }
 
 static int64_t count_setting(const char *variable, int64_t usual, int64_t most)
 {
     const char *text = text_setting(variable);
     int64_t count = usual;
-    if (text != NULL && !(opal_parse_count(text, &count) && count >= 1 && count <= most)) {
+    if (text != nullptr && !(opal_parse_count(text, &count) && count >= 1 && count <= most)) {
         job_say("%s takes a number from 1 to %lld, not '%s'; using %lld", variable, (long long)most,
                 text, (long long)usual);
         return usual;
@@ -40,17 +40,17 @@ static int64_t count_setting(const char *variable, int64_t usual, int64_t most)
 static bool place_file(char path[PATH_MAX], const char *name)
 {
     char space[PATH_MAX];
-    const char *folder = *name != '/' ? launcher_folder(space) : NULL;
-    return snprintf(path, PATH_MAX, "%s%s%s", folder != NULL ? folder : "",
-                    folder != NULL ? "/" : "", name) < PATH_MAX;
+    const char *folder = *name != '/' ? launcher_folder(space) : nullptr;
+    return snprintf(path, PATH_MAX, "%s%s%s", folder != nullptr ? folder : "",
+                    folder != nullptr ? "/" : "", name) < PATH_MAX;
 }
 
 static void choose_path(char path[PATH_MAX], const char *pattern, const char *usual_name)
 {
     char expanded[PATH_MAX];
-    const char *name = pattern != NULL ? expanded : usual_name;
+    const char *name = pattern != nullptr ? expanded : usual_name;
     const bool fits =
-        (pattern == NULL || job_expand_name(pattern, expanded)) && place_file(path, name);
+        (pattern == nullptr || job_expand_name(pattern, expanded)) && place_file(path, name);
     const int error = fits ? opal_output_probe(path) : ENAMETOOLONG;
     if (error != 0) {
         job_spare_name(usual_name, path);
@@ -62,7 +62,7 @@ static void choose_path(char path[PATH_MAX], const char *pattern, const char *us
  * until no such file exists. */
 static void name_run(struct profile_settings *settings, char name[NAME_MAX + 1])
 {
-    const time_t now = time(NULL);
+    const time_t now = time(nullptr);
     struct tm local;
     char date[32];
     strftime(date, sizeof date, "%Y%m%d-%H%M%S", localtime_r(&now, &local));
@@ -80,13 +80,13 @@ void profile_read_settings(struct profile_settings *settings, int ranks)
     name_run(settings, name);
     choose_path(settings->output, text_setting("WTIME_PROFILE_OUTPUT"), name);
     const char *timeline = text_setting("WTIME_PROFILE_TIMELINE");
-    if (timeline != NULL) {
+    if (timeline != nullptr) {
         snprintf(name, sizeof name, "wtime-timeline-%s.json", settings->job);
         choose_path(settings->timeline, timeline, name);
     }
     const char *label = text_setting("WTIME_PROFILE_LABEL");
     const int64_t usual_events = OPAL_MAX(OPAL_MIN(1000000 / ranks, 200000), 1000);
-    snprintf(settings->label, sizeof settings->label, "%s", label != NULL ? label : "");
+    snprintf(settings->label, sizeof settings->label, "%s", label != nullptr ? label : "");
     settings->is_quiet = is_set("WTIME_PROFILE_QUIET");
     settings->starts_paused = is_set("WTIME_PROFILE_PAUSED");
     settings->timeline_events =

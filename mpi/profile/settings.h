@@ -3,7 +3,6 @@
 #define MPI_PROFILE_SETTINGS_H
 
 #include <limits.h>
-#include <stdbool.h>
 
 #include "mpi/job/limits.h"
 

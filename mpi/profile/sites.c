@@ -24,9 +24,9 @@ static struct profile_site *add_site(struct profile_sites *sites, const char *na
 {
     const size_t frames_size = (size_t)depth * sizeof *frames;
     struct profile_site *site =
-        opal_map_add(&sites->by_place, (uintptr_t)name, key, sizeof *site + frames_size, NULL);
-    if (site == NULL) {
-        return NULL;
+        opal_map_add(&sites->by_place, (uintptr_t)name, key, sizeof *site + frames_size, nullptr);
+    if (site == nullptr) {
+        return nullptr;
     }
     memcpy(site->frames, frames, frames_size);
     site->depth = depth;
@@ -42,7 +42,7 @@ static struct profile_site *add_site(struct profile_sites *sites, const char *na
 static bool is_unloaded(const struct profile_site *site)
 {
     for (int i = 0; i < site->depth; i++) {
-        if (site->frames[i].module != NULL && site->frames[i].module->is_gone) {
+        if (site->frames[i].module != nullptr && site->frames[i].module->is_gone) {
             return true;
         }
     }
@@ -53,7 +53,7 @@ void profile_sites_forget_unloaded(const struct profile_sites *sites)
 {
     EACH_SITE (site, *sites) {
         if (is_unloaded(site)) {
-            OPAL_STORE(site->caller, NULL);
+            OPAL_STORE(site->caller, nullptr);
         }
     }
 }
@@ -63,7 +63,7 @@ struct profile_site *profile_sites_find_in_script(struct profile_sites *sites, c
 {
     const uint64_t key = opal_hash_bytes(frames, (size_t)depth * sizeof *frames);
     struct profile_site *site = opal_map_find(&sites->by_place, (uintptr_t)name, key);
-    return site != NULL ? site : add_site(sites, name, key, frames, depth);
+    return site != nullptr ? site : add_site(sites, name, key, frames, depth);
 }
 
 struct profile_site *profile_sites_find(struct profile_sites *sites, const char *name,
@@ -85,20 +85,20 @@ struct profile_site *profile_sites_find(struct profile_sites *sites, const char 
         }
         key = opal_hash_bytes(frames, (size_t)kept * sizeof *frames);
     }
-    struct profile_site *site = NULL;
+    struct profile_site *site = nullptr;
     /* Skips sites of unloaded code that once had the same addresses. */
-    while ((site = opal_map_find(&sites->by_place, (uintptr_t)name, key)) != NULL &&
+    while ((site = opal_map_find(&sites->by_place, (uintptr_t)name, key)) != nullptr &&
            is_unloaded(site)) {
         key = opal_hash_mix(key, 1);
     }
-    if (site == NULL) {
+    if (site == nullptr) {
         struct opal_frame resolved[PROFILE_MAX_DEPTH];
         for (int i = 0; i < kept; i++) {
             resolved[i] = opal_frame_at((uintptr_t)frames[i]);
         }
         site = add_site(sites, name, key, resolved, kept);
     }
-    if (site != NULL && depth == 1) {
+    if (site != nullptr && depth == 1) {
         OPAL_STORE(site->caller, caller);
         sites->recent[(uintptr_t)caller / 4 % PROFILE_RECENT_SITES] = site;
     }

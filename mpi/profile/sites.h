@@ -65,9 +65,9 @@ OPAL_INLINE struct profile_site *profile_sites_recall(const struct profile_sites
                                                       const char *name, const void *caller)
 {
     struct profile_site *site = sites->recent[(uintptr_t)caller / 4 % PROFILE_RECENT_SITES];
-    return OPAL_LIKELY(site != NULL && OPAL_LOAD(site->caller) == caller && site->name == name)
+    return OPAL_LIKELY(site != nullptr && OPAL_LOAD(site->caller) == caller && site->name == name)
                ? site
-               : NULL;
+               : nullptr;
 }
 
 /* The site of the call in progress, told apart by `depth` frames. Null without memory. */
@@ -104,10 +104,11 @@ OPAL_INLINE void profile_site_add_bytes(struct profile_site *site, int64_t bytes
 }
 
 #define EACH_SITE(site, sites)                                                                     \
-    for (struct profile_site *site = atomic_load(&(sites).first); site != NULL; site = site->next)
+    for (struct profile_site *site = atomic_load(&(sites).first); site != nullptr;                 \
+         site = site->next)
 
 #define EACH_PATH(path, site)                                                                      \
-    for (const struct profile_path *path = atomic_load(&(site)->paths); path != NULL;              \
+    for (const struct profile_path *path = atomic_load(&(site)->paths); path != nullptr;           \
          path = path->next)
 
 #endif

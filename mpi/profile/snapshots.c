@@ -64,7 +64,7 @@ void profile_snapshots_begin(void)
     wtime_sync *sync = &profile.world;
     int64_t began_ns = sync_convert(sync, (int64_t)wtime_ns()).likely_ns;
     sync_allreduce(&began_ns, 1, MPI_INT64_T, MPI_MAX, sync->comm, true);
-    if (snapshots.own_time_of != NULL) {
+    if (snapshots.own_time_of != nullptr) {
         /* MPI has been started afresh. */
         profile_snapshots_follow_clock(sync);
         return;
@@ -116,8 +116,8 @@ void profile_snapshots_insert(const struct cause_lane *lane, int64_t at_ns)
 int64_t profile_snapshots_own_time_of(int64_t since_start_ns)
 {
     spin_lock(&lock);
-    const int64_t own_ns = snapshots.own_time_of != NULL ? own_time_of(NULL, since_start_ns)
-                                                         : profile.began_ns + since_start_ns;
+    const int64_t own_ns = snapshots.own_time_of != nullptr ? own_time_of(nullptr, since_start_ns)
+                                                            : profile.began_ns + since_start_ns;
     spin_unlock(&lock);
     return own_ns;
 }
@@ -137,8 +137,8 @@ bool profile_snapshots_copy_model(struct sync_model *model)
     for (struct cause_mark *mark =                                                                 \
              snapshots.marks.count > 0                                                             \
                  ? snapshots.marks.items + cause_log_mark_after(&snapshots, after_ns)              \
-                 : NULL;                                                                           \
-         mark != NULL && mark < snapshots.marks.items + cause_log_instants(&snapshots) &&          \
+                 : nullptr;                                                                        \
+         mark != nullptr && mark < snapshots.marks.items + cause_log_instants(&snapshots) &&       \
          mark->at_ns <= (by_ns);                                                                   \
          mark++)
 
@@ -168,7 +168,7 @@ static void note_surroundings(const struct profile_thread *thread, const struct 
     const struct opal_region *region = thread->regions->current;
     if (thread->index == 0) {
         EACH_MARK (mark, sites_until_ns, stay->start_ns) {
-            mark->site_before = last != NULL ? last->id : CAUSE_NONE;
+            mark->site_before = last != nullptr ? last->id : CAUSE_NONE;
             mark->site_after = OPAL_LOAD(thread->inside)->id;
         }
         sites_until_ns = OPAL_MAX(sites_until_ns, stay->end_ns);
@@ -184,7 +184,7 @@ OPAL_COLD void profile_snapshots_call(struct profile_thread *thread, struct prof
 {
     struct profile_path *path = OPAL_LOAD(thread->inside);
     /* A callback may have made calls of its own meanwhile. */
-    path = path != NULL && path->site == site ? path : &site->own;
+    path = path != nullptr && path->site == site ? path : &site->own;
     if (end_ns >= thread->next_instant_ns && path == &site->own) {
         path = profile_paths_take(&thread->paths, site, end_ns);
     }
@@ -217,7 +217,7 @@ OPAL_COLD void profile_snapshots_call(struct profile_thread *thread, struct prof
 struct cause_log *profile_snapshots_borrow(void)
 {
     if (!spin_try_for(&lock, SPIN_PATIENCE_MS)) {
-        return NULL;
+        return nullptr;
     }
     snapshots.threads = profile_thread_count();
     place_marks(INT64_MAX);

@@ -4,7 +4,6 @@
 
 #include <sched.h>
 #include <stdatomic.h>
-#include <stdbool.h>
 #include <time.h>
 
 #include "opal/base/compiler.h"
@@ -33,7 +32,7 @@ static inline bool spin_try_for(atomic_flag *lock, int patience_ms)
         if (tries == patience_ms) {
             return false;
         }
-        nanosleep(&pause, NULL);
+        nanosleep(&pause, nullptr);
     }
     return true;
 }

@@ -128,11 +128,11 @@ static void keep_sample(struct sample sample)
 /* Fills in the frames of `latest`, and returns the start of the first one's function. */
 static struct opal_frame find_frames(struct opal_walk walk)
 {
-    struct opal_frame function = {0};
-    const struct opal_step *step = NULL;
+    struct opal_frame function = {};
+    const struct opal_step *step = nullptr;
     walk.unwinder = &unwinder;
     for (int i = 0; i < MOST_STEPS && latest.depth < STACK_MOST_FRAMES &&
-                    (step = opal_walk_next(&walk)) != NULL;
+                    (step = opal_walk_next(&walk)) != nullptr;
          i++) {
         if (!opal_frame_is_users(step->frame) || step->rule.is_outermost) {
             continue;
@@ -169,7 +169,7 @@ void stacks_add(enum stack_kind state, struct opal_walk walk, int64_t at_ns, uin
 
 struct stacks_latest stacks_latest(void)
 {
-    struct stacks_latest copy = {0};
+    struct stacks_latest copy = {};
     if (spin_try_for(&lock, SPIN_PATIENCE_MS)) {
         copy = latest;
         spin_unlock(&lock);
@@ -202,10 +202,10 @@ static void put_nodes(struct opal_writer *out, int64_t most)
             continue;
         }
         node->written_as = written++;
-        opal_put_count(out, NULL, i < STACK_STATES ? -1 : nodes[node->parent].written_as);
-        opal_put_count(out, NULL, i < STACK_STATES ? (int64_t)i : node->kind);
+        opal_put_count(out, nullptr, i < STACK_STATES ? -1 : nodes[node->parent].written_as);
+        opal_put_count(out, nullptr, i < STACK_STATES ? (int64_t)i : node->kind);
         frames_put_short(out, node->frame);
-        opal_put_decimal(out, NULL, node->total_ns / 1000, 6);
+        opal_put_decimal(out, nullptr, node->total_ns / 1000, 6);
     }
     opal_put(out, "]");
 }
@@ -219,10 +219,10 @@ static void put_samples(struct opal_writer *out, size_t most)
         for (size_t i = first + 1; i < first + each && i < sample_count; i++) {
             sample = joined(sample, samples[i]);
         }
-        opal_put_decimal(out, NULL, OPAL_MAX(sample.at_ns - profile.began_ns, 0) / 100000, 4);
-        opal_put_count(out, NULL, nodes[sample.node].written_as);
-        opal_put_count(out, NULL, cause_id_or_minus_one(sample.region));
-        opal_put_decimal(out, NULL, sample.weight_ns / 10000, 5);
+        opal_put_decimal(out, nullptr, OPAL_MAX(sample.at_ns - profile.began_ns, 0) / 100000, 4);
+        opal_put_count(out, nullptr, nodes[sample.node].written_as);
+        opal_put_count(out, nullptr, cause_id_or_minus_one(sample.region));
+        opal_put_decimal(out, nullptr, sample.weight_ns / 10000, 5);
     }
     opal_put(out, "]");
 }

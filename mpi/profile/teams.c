@@ -35,8 +35,8 @@ struct profile_team *profile_team_make(struct profile_birth birth, int64_t weigh
     const int saved_errno = errno;
     struct profile_team *team = calloc(1, sizeof *team);
     errno = saved_errno;
-    if (team == NULL) {
-        return NULL;
+    if (team == nullptr) {
+        return nullptr;
     }
     team->own_lane = (struct cause_lane){.key = cause_team_key(birth.seed), .last_ns = birth.at_ns};
     team->lane = &team->own_lane;
@@ -45,7 +45,7 @@ struct profile_team *profile_team_make(struct profile_birth birth, int64_t weigh
     spin_lock(&profile_freeing_lock);
     team->next = living;
     team->link = &living;
-    if (living != NULL) {
+    if (living != nullptr) {
         living->link = &team->next;
     }
     living = team;
@@ -55,13 +55,13 @@ struct profile_team *profile_team_make(struct profile_birth birth, int64_t weigh
 
 void profile_team_free(struct profile_team *team)
 {
-    if (team == NULL) {
+    if (team == nullptr) {
         return;
     }
     spin_lock(&profile_freeing_lock);
     cause_add_team(sums_of_freed, &team->own_lane, team->weight);
     *team->link = team->next;
-    if (team->next != NULL) {
+    if (team->next != nullptr) {
         team->next->link = team->link;
     }
     spin_unlock(&profile_freeing_lock);
@@ -74,7 +74,7 @@ void profile_teams_add_up(uint64_t sums[CAUSE_TEAM_SUMS])
 {
     spin_lock(&profile_freeing_lock);
     memcpy(sums, sums_of_freed, sizeof sums_of_freed);
-    for (const struct profile_team *team = living; team != NULL; team = team->next) {
+    for (const struct profile_team *team = living; team != nullptr; team = team->next) {
         cause_add_team(sums, &team->own_lane, team->weight);
     }
     spin_unlock(&profile_freeing_lock);
@@ -129,28 +129,29 @@ static struct identity identify(const struct comm *comm, int samples)
 static struct profile_team **slot_in(struct opal_map *map, uint64_t first, uint64_t second)
 {
     struct profile_team **slot = opal_map_find(map, first, second);
-    return slot != NULL ? slot : opal_map_add(map, first, second, sizeof(void *), NULL);
+    return slot != nullptr ? slot : opal_map_add(map, first, second, sizeof(void *), nullptr);
 }
 
 struct profile_team *profile_team_of_members(struct comm *comm)
 {
     if (comm->holders == 0) {
-        return NULL;
+        return nullptr;
     }
     const struct identity identity = identify(comm, SAMPLED_MEMBERS);
     struct profile_team **slot = slot_in(&teams_by_members, 0, identity.hash);
-    if (slot != NULL && *slot == NULL) {
+    if (slot != nullptr && *slot == nullptr) {
         *slot = profile_team_make((struct profile_birth){.seed = identity.hash}, identity.weight);
     }
-    return slot != NULL ? *slot : NULL;
+    return slot != nullptr ? *slot : nullptr;
 }
 
 void profile_team_expect(MPI_Comm handle, struct profile_birth birth)
 {
     struct profile_birth *kept = opal_map_find(&births_by_comm, 0, (uintptr_t)handle);
-    kept = kept != NULL ? kept
-                        : opal_map_add(&births_by_comm, 0, (uintptr_t)handle, sizeof *kept, NULL);
-    if (kept != NULL) {
+    kept = kept != nullptr
+               ? kept
+               : opal_map_add(&births_by_comm, 0, (uintptr_t)handle, sizeof *kept, nullptr);
+    if (kept != nullptr) {
         *kept = birth;
     }
 }
@@ -158,7 +159,7 @@ void profile_team_expect(MPI_Comm handle, struct profile_birth birth)
 static struct profile_team *make_for(struct comm *comm)
 {
     struct profile_birth *birth = opal_map_find(&births_by_comm, 0, (uintptr_t)comm->handle);
-    if (birth != NULL && birth->seed != 0) {
+    if (birth != nullptr && birth->seed != 0) {
         /* One call may make several communicators, whose first members differ. */
         const struct identity identity = identify(comm, 1);
         const struct profile_birth own = {.seed = opal_hash_mix(birth->seed, identity.hash),
@@ -168,8 +169,8 @@ static struct profile_team *make_for(struct comm *comm)
     }
     const struct profile_team *common = profile_team_of_members(comm);
     struct profile_team *team =
-        common != NULL ? profile_team_make((struct profile_birth){0}, common->weight) : NULL;
-    if (team != NULL) {
+        common != nullptr ? profile_team_make((struct profile_birth){}, common->weight) : nullptr;
+    if (team != nullptr) {
         team->lane = common->lane;
         team->salt = common->salt;
     }
@@ -178,8 +179,8 @@ static struct profile_team *make_for(struct comm *comm)
 
 OPAL_COLD struct profile_team *profile_team_meet(struct comm *comm)
 {
-    struct profile_team *team = comm->holders > 0 ? make_for(comm) : NULL;
-    if (team != NULL) {
+    struct profile_team *team = comm->holders > 0 ? make_for(comm) : nullptr;
+    if (team != nullptr) {
         team->members = comm->size + (comm->is_inter ? comm->peers : 0);
         comm->tool_state = team;
     }
@@ -198,14 +199,14 @@ void profile_team_ask_name(struct profile_team *team, MPI_Comm handle)
 struct profile_team *profile_team_of_object(struct argument_object object)
 {
     struct profile_team **slot = opal_map_find(&teams_by_object, object.kind, object.handle);
-    return slot != NULL ? *slot : NULL;
+    return slot != nullptr ? *slot : nullptr;
 }
 
 void profile_team_set_object(struct argument_object object, struct profile_team *team)
 {
     struct profile_team **slot = slot_in(&teams_by_object, object.kind, object.handle);
-    profile_team_free(slot != NULL ? *slot : team);
-    if (slot != NULL) {
+    profile_team_free(slot != nullptr ? *slot : team);
+    if (slot != nullptr) {
         *slot = team;
     }
 }
@@ -228,11 +229,11 @@ static void add_neighbor(void *context, int rank, bool is_source)
 const profile_lane_list *profile_team_neighbors(struct comm *comm)
 {
     struct profile_team *team = profile_team_of(comm);
-    if (team != NULL && !team->knows_neighbors) {
+    if (team != nullptr && !team->knows_neighbors) {
         struct neighbor_search search = {.comm = comm, .lanes = &team->neighbors, .is_whole = true};
         team->neighbors.count = 0;
         team->knows_neighbors =
             topology_visit(comm->handle, comm->rank, add_neighbor, &search) && search.is_whole;
     }
-    return team != NULL && team->knows_neighbors ? &team->neighbors : NULL;
+    return team != nullptr && team->knows_neighbors ? &team->neighbors : nullptr;
 }

@@ -73,7 +73,7 @@ struct profile_team *profile_team_meet(struct comm *comm);
 
 OPAL_INLINE struct profile_team *profile_team_of(struct comm *comm)
 {
-    return OPAL_LIKELY(comm->tool_state != NULL) ? comm->tool_state : profile_team_meet(comm);
+    return OPAL_LIKELY(comm->tool_state != nullptr) ? comm->tool_state : profile_team_meet(comm);
 }
 
 void profile_team_ask_name(struct profile_team *team, MPI_Comm handle);

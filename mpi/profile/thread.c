@@ -17,12 +17,13 @@ uint32_t profile_thread_count(void)
 
 struct profile_thread *profile_take_thread(void)
 {
-    if (profile_own_thread == NULL) {
+    if (profile_own_thread == nullptr) {
         struct opal_region_thread *regions = wtime_runtime()->region_thread();
-        profile_own_thread =
-            regions != NULL ? opal_pool_take(&profile_threads, sizeof *profile_own_thread) : NULL;
-        if (profile_own_thread != NULL) {
-            if (profile_own_thread->regions == NULL && profile.is_shared) {
+        profile_own_thread = regions != nullptr
+                                 ? opal_pool_take(&profile_threads, sizeof *profile_own_thread)
+                                 : nullptr;
+        if (profile_own_thread != nullptr) {
+            if (profile_own_thread->regions == nullptr && profile.is_shared) {
                 profile_own_thread->index = atomic_fetch_add(&count, 1);
                 profile_own_thread->first_call_ns = (int64_t)wtime_ns();
             }
@@ -49,7 +50,7 @@ int64_t profile_longest_call_since_ns(void)
 {
     int64_t since_ns = INT64_MAX;
     EACH_THREAD (thread) {
-        if (OPAL_LOAD(thread->inside) != NULL) {
+        if (OPAL_LOAD(thread->inside) != nullptr) {
             since_ns = OPAL_MIN(since_ns, OPAL_LOAD(thread->inside_since_ns));
         }
     }

@@ -59,6 +59,6 @@ int64_t profile_longest_call_since_ns(void); /* INT64_MAX if no call is in progr
 
 #define EACH_THREAD(thread)                                                                        \
     for (const struct profile_thread *thread = (const void *)atomic_load(&profile_threads);        \
-         thread != NULL; thread = (const void *)thread->pooled.next)
+         thread != nullptr; thread = (const void *)thread->pooled.next)
 
 #endif

@@ -53,7 +53,7 @@ static struct trace_span *add(const char *name, int32_t site, int64_t start_ns, 
         if (atomic_fetch_add(&dropped, 1) == 0) {
             atomic_store(&first_dropped_ns, start_ns);
         }
-        return NULL;
+        return nullptr;
     }
     thread = thread != 0 || lead_is_this_thread ? thread : atomic_fetch_add(&threads, 1) + 1;
     events[index].span = (struct trace_span){.start_ns = start_ns,
@@ -69,22 +69,23 @@ static struct trace_span *add(const char *name, int32_t site, int64_t start_ns, 
 
 void profile_timeline_add(const struct profile_site *site, int64_t start_ns, int64_t end_ns)
 {
-    last_call = site != NULL ? add(site->name, (int32_t)site->own.id, start_ns, end_ns) : NULL;
+    last_call =
+        site != nullptr ? add(site->name, (int32_t)site->own.id, start_ns, end_ns) : nullptr;
 }
 
 void profile_timeline_describe(int64_t bytes, int root)
 {
-    if (last_call != NULL && bytes >= 0) {
+    if (last_call != nullptr && bytes >= 0) {
         last_call->bytes = OPAL_MAX(last_call->bytes, 0) + bytes;
     }
-    if (last_call != NULL) {
+    if (last_call != nullptr) {
         last_call->root = root;
     }
 }
 
 bool profile_timeline_add_message(struct trace_message message)
 {
-    const int64_t index = last_call != NULL ? atomic_fetch_add(&messages_taken, 1) : INT64_MAX;
+    const int64_t index = last_call != nullptr ? atomic_fetch_add(&messages_taken, 1) : INT64_MAX;
     if (index < profile_timeline_room_for_messages()) {
         message.span = last_call->index;
         messages[index] = message;
@@ -105,7 +106,7 @@ void profile_timeline_begin(void)
     if (profile.settings.timeline[0] != '\0') {
         events = calloc((size_t)profile.settings.timeline_events, sizeof *events);
         messages = calloc((size_t)profile_timeline_room_for_messages(), sizeof *messages);
-        if (events == NULL || messages == NULL) {
+        if (events == nullptr || messages == nullptr) {
             profile.settings.timeline_events = 0;
         }
         snprintf(label, sizeof label, "rank %d on %s", profile.place.rank, profile.host.text);
@@ -121,7 +122,7 @@ int64_t profile_timeline_left_out(void)
 /* A region may have begun before MPI, and so before the global clock's zero. */
 static int64_t global_ns(struct timeline_writing *writing, int64_t stamp_ns)
 {
-    if (writing->clock == NULL) {
+    if (writing->clock == nullptr) {
         return stamp_ns;
     }
     const struct sync_time time =
@@ -148,7 +149,7 @@ void profile_timeline_put_events(struct timeline_writing *writing)
     const int64_t count = OPAL_MIN(atomic_load(&taken), profile.settings.timeline_events);
     for (; writing->written < count; writing->written++) {
         const char *name = atomic_load(&events[writing->written].name);
-        if (name != NULL) {
+        if (name != nullptr) {
             put_span(writing, name, events[writing->written].span);
         }
     }
@@ -158,7 +159,7 @@ void profile_timeline_put_messages(struct opal_writer *out)
 {
     for (int64_t i = 0;
          i < OPAL_MIN(atomic_load(&messages_taken), profile_timeline_room_for_messages()); i++) {
-        trace_put_record(out, TRACE_MESSAGE, &messages[i], sizeof messages[i], NULL);
+        trace_put_record(out, TRACE_MESSAGE, &messages[i], sizeof messages[i], nullptr);
     }
 }
 
@@ -166,16 +167,16 @@ void profile_timeline_put_unfinished(struct timeline_writing *writing)
 {
     struct trace_span span = {.end_ns = (int64_t)wtime_ns(), .bytes = -1, .index = -1, .root = -1};
     const struct profile_thread *thread = profile_lead.thread;
-    const struct profile_path *call = thread != NULL ? OPAL_LOAD(thread->inside) : NULL;
-    if (call != NULL) {
+    const struct profile_path *call = thread != nullptr ? OPAL_LOAD(thread->inside) : nullptr;
+    if (call != nullptr) {
         span.start_ns = OPAL_LOAD(thread->inside_since_ns);
         span.site = (int32_t)call->site->own.id;
         put_span(writing, call->site->name, span);
     }
     span.site = -1;
     for (const struct opal_region *region =
-             profile_lead.regions != NULL ? profile_lead.regions->current : NULL;
-         region != NULL && lead_start_of(region) >= 0; region = region->parent) {
+             profile_lead.regions != nullptr ? profile_lead.regions->current : nullptr;
+         region != nullptr && lead_start_of(region) >= 0; region = region->parent) {
         span.start_ns = lead_start_of(region);
         put_span(writing, region->name, span);
     }
@@ -185,7 +186,7 @@ void profile_timeline_put_label(struct timeline_writing *writing)
 {
     struct trace_label own = {.left_out = atomic_load(&dropped)};
     own.full_at_ns = own.left_out > 0 ? global_ns(writing, atomic_load(&first_dropped_ns)) : 0;
-    own.clock_error_ns = writing->clock != NULL ? writing->error_ns : -1;
+    own.clock_error_ns = writing->clock != nullptr ? writing->error_ns : -1;
     if (writing->is_for_reporter) {
         trace_put_record(writing->out, TRACE_LABEL, &own, sizeof own, label);
     } else {

@@ -26,7 +26,7 @@ void timeline_file_prepare(void)
 
 const char *timeline_file_of_rank(void)
 {
-    return own.events_end > 0 ? own.path : NULL;
+    return own.events_end > 0 ? own.path : nullptr;
 }
 
 /* Only the new events are written, so the cost does not grow with the number of saves. */
@@ -44,7 +44,7 @@ void timeline_file_catch_up(void)
     }
     struct timeline_writing writing = own.writing;
     writing.out = &own.out;
-    writing.clock = profile_is_joined() ? &own.clock : NULL;
+    writing.clock = profile_is_joined() ? &own.clock : nullptr;
     own.out.failed = lseek(own.out.file, own.events_end, SEEK_SET) < 0;
     opal_put(&own.out, own.events_end == 0 ? TRACE_OPENING : "");
     own.out.last = own.events_end == 0 ? '[' : own.last;
@@ -64,8 +64,9 @@ void timeline_file_catch_up(void)
 /* The reporter takes the names of the sites from the rank's figures. */
 static void put_rank(struct opal_writer *out)
 {
-    struct timeline_writing writing = {
-        .out = out, .clock = profile_is_joined() ? &profile.world : NULL, .is_for_reporter = true};
+    struct timeline_writing writing = {.out = out,
+                                       .clock = profile_is_joined() ? &profile.world : nullptr,
+                                       .is_for_reporter = true};
     reporter_put_figures(out);
     profile_timeline_put_events(&writing);
     profile_timeline_put_unfinished(&writing);
@@ -76,7 +77,7 @@ static void put_rank(struct opal_writer *out)
 
 void timeline_file_finish(void)
 {
-    const char *failure = NULL;
+    const char *failure = nullptr;
     if (!profile_timeline_is_on) {
         return;
     }
@@ -86,7 +87,7 @@ void timeline_file_finish(void)
         job_raise_shield(&shield);
         timeline_file_catch_up();
         job_lower_shield(&shield);
-        if (failure != NULL) {
+        if (failure != nullptr) {
             job_say("%s, so each rank leaves its own timeline, such as %s", failure, own.path);
         }
         return;
@@ -95,5 +96,5 @@ void timeline_file_finish(void)
         unlink(own.path);
     }
     own.events_end = 0;
-    own.writing = (struct timeline_writing){0};
+    own.writing = (struct timeline_writing){};
 }

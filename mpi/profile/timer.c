@@ -9,17 +9,17 @@ static _Atomic int64_t threadless_calls;
 
 OPAL_HOT double profile_timer_read(front_timer next)
 {
-    if (interpose_outer != NULL || OPAL_LOAD(profile.phase) != PROFILE_RECORDING) {
+    if (interpose_outer != nullptr || OPAL_LOAD(profile.phase) != PROFILE_RECORDING) {
         return next();
     }
-    if (OPAL_LIKELY(profile_own_thread != NULL)) {
+    if (OPAL_LIKELY(profile_own_thread != nullptr)) {
         OPAL_ADD(profile_own_thread->timer_calls, 1);
     } else {
         atomic_fetch_add(&threadless_calls, 1);
     }
     interpose_outer = &interpose_own_work;
     const double now_s = next();
-    interpose_outer = NULL;
+    interpose_outer = nullptr;
     return now_s;
 }
 
@@ -34,7 +34,7 @@ FORTRAN_TIMER(mpi_wtime_)
 FORTRAN_TIMER(mpi_wtime_f08_)
 
 const struct front_wrapper profile_timer_wrappers[] = {
-    FRONT_WRAPPER(mpi_wtime_), FRONT_WRAPPER(mpi_wtime_f08_), {.name = NULL}};
+    FRONT_WRAPPER(mpi_wtime_), FRONT_WRAPPER(mpi_wtime_f08_), {.name = nullptr}};
 
 int64_t profile_timer_calls(void)
 {

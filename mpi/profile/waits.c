@@ -21,9 +21,9 @@ void profile_waits_begin(void)
 {
     /* All ranks have come once it is over, so its lane has no weight in the check of the numbers.
      */
-    end_team =
-        end_team != NULL ? end_team : profile_team_make((struct profile_birth){.seed = 0x5555}, 0);
-    if (end_team != NULL) {
+    end_team = end_team != nullptr ? end_team
+                                   : profile_team_make((struct profile_birth){.seed = 0x5555}, 0);
+    if (end_team != nullptr) {
         end_team->members = profile.place.size;
         snprintf(end_team->name, sizeof end_team->name, "the job");
     }
@@ -32,10 +32,10 @@ void profile_waits_begin(void)
 void profile_wait_for_all(const void *caller)
 {
     const char *name = profile.place.has_world ? "MPI_Finalize" : "MPI_Session_finalize";
-    struct profile_site *site = end_team != NULL ? profile_find_site(name, caller) : NULL;
+    struct profile_site *site = end_team != nullptr ? profile_find_site(name, caller) : nullptr;
     struct profile_thread *thread = profile_own_thread;
     const int64_t start_ns = (int64_t)wtime_ns();
-    if (site != NULL) {
+    if (site != nullptr) {
         site->aim.partners = EVENT_MEMBERS;
         site->aim.envelope.team = end_team;
         OPAL_STORE(thread->inside_since_ns, start_ns);
@@ -44,7 +44,7 @@ void profile_wait_for_all(const void *caller)
     if (profile_is_joined()) {
         sync_keeper_wait_for_all(&profile_keeper, profile.place.comm);
     }
-    if (site == NULL) {
+    if (site == nullptr) {
         return;
     }
     const int64_t end_ns = (int64_t)wtime_ns();
@@ -59,7 +59,7 @@ void profile_wait_for_all(const void *caller)
     profile_need(thread, end_team->lane->key, profile_lane_post(end_team->lane, start_ns, thread));
     profile_snapshots_call(thread, site, is_counted, start_ns, end_ns, PROFILE_OTHER_ENDING);
     sampler_drain();
-    OPAL_STORE(thread->inside, NULL);
+    OPAL_STORE(thread->inside, nullptr);
 }
 
 static void free_waits(struct profile_waits *waits)
@@ -70,13 +70,13 @@ static void free_waits(struct profile_waits *waits)
     cause_findings_free(&waits->rank.findings);
     cause_list_free(&waits->by_cause.any);
     cause_list_free(&waits->by_partner.any);
-    *waits = (struct profile_waits){0};
+    *waits = (struct profile_waits){};
 }
 
 void profile_forget_waits(void)
 {
-    struct profile_waits *waits = atomic_exchange(&profile_waits, NULL);
-    if (waits != NULL) {
+    struct profile_waits *waits = atomic_exchange(&profile_waits, nullptr);
+    if (waits != nullptr) {
         free_waits(waits);
     }
 }
@@ -104,7 +104,7 @@ static bool describe_rank(struct profile_waits *waits)
     rank->sites = calloc(rank->site_count + 1, sizeof *rank->sites);
     waits->region_count = region_ids_count();
     rank->region_wait_ns = calloc(waits->region_count + 1, sizeof *rank->region_wait_ns);
-    if (rank->sites == NULL || rank->region_wait_ns == NULL) {
+    if (rank->sites == nullptr || rank->region_wait_ns == nullptr) {
         return false;
     }
     EACH_THREAD (thread) {
@@ -133,7 +133,7 @@ static int by_site(const void *left, const void *right)
 static void keep_largest(const struct opal_map *shares, size_t most, struct cause_list *kept)
 {
     for (size_t i = 0; i < shares->capacity; i++) {
-        if (shares->slots[i].value != NULL) {
+        if (shares->slots[i].value != nullptr) {
             cause_list_add(kept, shares->slots[i].value, sizeof(struct cause_share));
         }
     }
@@ -152,7 +152,7 @@ void profile_analyse_waits(void)
     /* A rank that cannot take part still keeps step, and makes the analysis fail on all. */
     struct cause_log lost = {.rank = profile.place.rank};
     struct cause_log *snapshots = profile_snapshots_borrow();
-    waits.rank.log = snapshots != NULL && describe_rank(&waits) ? snapshots : &lost;
+    waits.rank.log = snapshots != nullptr && describe_rank(&waits) ? snapshots : &lost;
     struct cause_job job = {.size = profile.place.size,
                             .has_finished = true,
                             .most_sights = (size_t)profile_most_details(profile.place.size),
@@ -160,7 +160,7 @@ void profile_analyse_waits(void)
                             .rank_count = 1,
                             .network = job_network(&profile.place)};
     const bool is_done = cause_analyse(&job);
-    waits.rank.log = NULL;
+    waits.rank.log = nullptr;
     if (is_done) {
         const size_t most = (size_t)profile_most_peers(profile.place.size);
         keep_largest(&waits.rank.findings.by_cause, 2 * most, &waits.by_cause.any);
@@ -169,7 +169,7 @@ void profile_analyse_waits(void)
     } else {
         free_waits(&waits);
     }
-    if (snapshots != NULL) {
+    if (snapshots != nullptr) {
         profile_snapshots_give_back();
     }
     if (!is_done && profile.place.rank == 0) {

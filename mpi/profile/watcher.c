@@ -67,7 +67,7 @@ static bool sleep_until(int64_t age_ns)
                                      2 * cause_period_ns(LAST_LEVEL));
     const struct timespec rest = {.tv_nsec = (long)rest_ns};
     if (rest_ns > 0) {
-        syscall(SYS_futex, &is_stopping, FUTEX_WAIT_PRIVATE, 0, &rest, NULL, 0);
+        syscall(SYS_futex, &is_stopping, FUTEX_WAIT_PRIVATE, 0, &rest, nullptr, 0);
     }
     return !is_stopping;
 }
@@ -188,7 +188,7 @@ static void *watch_over(void *unused)
         attend_to_saving(&watch, age_ns);
     }
     saving_drop_figures();
-    return NULL;
+    return nullptr;
 }
 
 static int add_thread_variables(struct dl_phdr_info *object, size_t size, void *sum)
@@ -210,7 +210,7 @@ static int create_thread(void)
     dl_iterate_phdr(add_thread_variables, &size);
     pthread_attr_init(&small);
     pthread_attr_setstacksize(&small, size);
-    const int error = pthread_create(&thread, &small, watch_over, NULL);
+    const int error = pthread_create(&thread, &small, watch_over, nullptr);
     pthread_attr_destroy(&small);
     return error;
 }
@@ -227,7 +227,7 @@ void watcher_prepare(void)
     const int error = create_thread();
     while (error == 0 && sem_wait(&is_ready) != 0) {
     }
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    pthread_sigmask(SIG_SETMASK, &before, nullptr);
     is_running = error == 0;
     if (is_running) {
         pthread_setname_np(thread, "wtime");
@@ -247,8 +247,8 @@ void watcher_stop(void)
 {
     if (is_running) {
         is_stopping = 1;
-        syscall(SYS_futex, &is_stopping, FUTEX_WAKE_PRIVATE, 1, NULL, NULL, 0);
-        pthread_join(thread, NULL);
+        syscall(SYS_futex, &is_stopping, FUTEX_WAKE_PRIVATE, 1, nullptr, nullptr, 0);
+        pthread_join(thread, nullptr);
         is_running = false;
     }
 }

@@ -4,8 +4,6 @@
 #ifndef MPI_PROFILE_WATCHER_H
 #define MPI_PROFILE_WATCHER_H
 
-#include <stdbool.h>
-
 /* Call these in this order, and again if MPI is started afresh. watcher_prepare creates the thread,
  * which takes some time; it is separate so that this time is not part of the measured run. */
 void watcher_prepare(void);

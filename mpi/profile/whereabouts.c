@@ -31,13 +31,13 @@ static void put_backtrace(struct opal_writer *out)
 static const struct profile_thread *find_telling_thread(void)
 {
     const int64_t since_ns = profile_longest_call_since_ns();
-    const struct profile_thread *found = NULL;
+    const struct profile_thread *found = nullptr;
     EACH_THREAD (thread) {
         const int64_t own_ns = OPAL_LOAD(thread->inside_since_ns);
-        if (OPAL_LOAD(thread->inside) != NULL && own_ns == since_ns) {
+        if (OPAL_LOAD(thread->inside) != nullptr && own_ns == since_ns) {
             return thread;
         }
-        found = found == NULL || own_ns > OPAL_LOAD(found->inside_since_ns) ? thread : found;
+        found = found == nullptr || own_ns > OPAL_LOAD(found->inside_since_ns) ? thread : found;
     }
     return found;
 }
@@ -49,7 +49,7 @@ static bool are_all_threads_inside(void)
     bool are_all = true;
     EACH_THREAD (thread) {
         are_all &= !profile.is_shared || !OPAL_LOAD(thread->pooled.in_use) ||
-                   OPAL_LOAD(thread->inside) != NULL;
+                   OPAL_LOAD(thread->inside) != nullptr;
     }
     return are_all;
 }
@@ -61,7 +61,7 @@ static void put_outside(struct opal_writer *out, const struct profile_path *last
     /* Without samples of a running thread, the last may be of a sleep that is long over. */
     const bool is_recent =
         latest.at_ns > progress_ns && (int64_t)wtime_ns() - latest.at_ns < OPAL_NS_PER_S;
-    if (last != NULL) {
+    if (last != nullptr) {
         opal_put_count(out, "after_site", last->id);
     }
     if (is_recent) {
@@ -75,17 +75,17 @@ static void put_outside(struct opal_writer *out, const struct profile_path *last
 int64_t whereabouts_put(struct opal_writer *out, bool has_backtrace)
 {
     const struct profile_thread *thread = find_telling_thread();
-    const struct profile_path *inside = thread != NULL ? OPAL_LOAD(thread->inside) : NULL;
-    const struct profile_path *last = thread != NULL ? OPAL_LOAD(thread->last) : NULL;
-    const int64_t since_ns = inside != NULL ? OPAL_LOAD(thread->inside_since_ns) : INT64_MAX;
+    const struct profile_path *inside = thread != nullptr ? OPAL_LOAD(thread->inside) : nullptr;
+    const struct profile_path *last = thread != nullptr ? OPAL_LOAD(thread->last) : nullptr;
+    const int64_t since_ns = inside != nullptr ? OPAL_LOAD(thread->inside_since_ns) : INT64_MAX;
     const int64_t progress_ns = profile_last_progress_ns();
     const int64_t now_ns = (int64_t)wtime_ns();
     const int64_t inside_ns = OPAL_MAX(now_ns - OPAL_MIN(since_ns, now_ns), 0);
-    const bool polls = watcher_sees_polling() && last != NULL && inside_ns < OPAL_NS_PER_S;
-    const struct profile_path *call = inside == NULL && polls ? last : inside;
+    const bool polls = watcher_sees_polling() && last != nullptr && inside_ns < OPAL_NS_PER_S;
+    const struct profile_path *call = inside == nullptr && polls ? last : inside;
     opal_put_seconds(out, "saved_s", now_ns - profile.began_ns);
     opal_put_seconds(out, "stalled_s", OPAL_MAX(now_ns - progress_ns, 0));
-    if (call != NULL) {
+    if (call != nullptr) {
         opal_put_text(out, "in_call", call->site->name);
         opal_put_seconds(out, "in_call_s", polls ? now_ns - progress_ns : inside_ns);
         opal_put_count(out, "in_site", call->id);
@@ -100,8 +100,8 @@ int64_t whereabouts_put(struct opal_writer *out, bool has_backtrace)
         put_backtrace(out);
     }
     /* A loop may sleep between its polls. */
-    const bool has_polled = last != NULL && thread->polled_ns > OPAL_LOAD(thread->progress_ns);
-    awaits_put(out, thread, call == NULL && has_polled ? last : call,
+    const bool has_polled = last != nullptr && thread->polled_ns > OPAL_LOAD(thread->progress_ns);
+    awaits_put(out, thread, call == nullptr && has_polled ? last : call,
                has_backtrace || now_ns - progress_ns > OPAL_NS_PER_S);
     return polls ? 0 : inside_ns;
 }

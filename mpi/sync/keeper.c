@@ -79,12 +79,12 @@ void sync_keeper_begin(struct sync_keeper *keeper, wtime_sync *sync,
 
 static struct sync_link *parent_link(struct sync_keeper *keeper)
 {
-    return keeper->links.has_parent ? keeper->links.items : NULL;
+    return keeper->links.has_parent ? keeper->links.items : nullptr;
 }
 
 static bool is_unserved(const struct sync_keeper *keeper, const struct sync_link *link)
 {
-    return link != NULL && link->is_across && link->served_window < keeper->window;
+    return link != nullptr && link->is_across && link->served_window < keeper->window;
 }
 
 /* Whether a burst with some neighbour is still to come in this window. */
@@ -243,7 +243,7 @@ static int64_t spin(struct sync_keeper *keeper, int64_t now_ns, int64_t deadline
         struct sync_note note;
         struct sync_link *link = sync_links_receive(&keeper->links, &note);
         now_ns = opal_system_clock_ns();
-        if (link != NULL) {
+        if (link != nullptr) {
             take_note(keeper, link, &note, now_ns);
             const bool is_met = note.kind == SYNC_KNOCK || note.kind == SYNC_ANSWER;
             if (is_met && keeper->allowance_ns > 0) {

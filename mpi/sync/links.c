@@ -62,12 +62,12 @@ struct sync_link *sync_links_receive(struct sync_links *links, struct sync_note 
     /* A probe may report a message only after the call in which it has arrived. */
     for (int tries = 0; tries < 2 && !has_come; tries++) {
         if (PMPI_Iprobe(MPI_ANY_SOURCE, TAG, links->comm, &has_come, &status) != MPI_SUCCESS) {
-            return NULL;
+            return nullptr;
         }
     }
     if (!has_come || PMPI_Recv(note, sizeof *note, MPI_BYTE, status.MPI_SOURCE, TAG, links->comm,
                                MPI_STATUS_IGNORE) != MPI_SUCCESS) {
-        return NULL;
+        return nullptr;
     }
     struct sync_link *link = links->items;
     while (link->rank != status.MPI_SOURCE) {
@@ -87,7 +87,7 @@ void sync_links_close(struct sync_links *links)
         if (finished < said && link->has_said_goodbye && is_free(&link->outboxes[0]) &&
             is_free(&link->outboxes[1])) {
             finished++;
-        } else if (sync_links_receive(links, &ignored) == NULL) {
+        } else if (sync_links_receive(links, &ignored) == nullptr) {
             sched_yield();
         }
     }

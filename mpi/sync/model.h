@@ -5,7 +5,6 @@
 #ifndef MPI_SYNC_MODEL_H
 #define MPI_SYNC_MODEL_H
 
-#include <stdbool.h>
 #include <stdint.h>
 
 enum {

@@ -38,7 +38,7 @@ static int create(MPI_Comm comm, wtime_sync **result)
     SYNC_PASS(sync_check_comm(comm));
     SYNC_PASS(sync_private_comm(comm, &own));
     wtime_sync *sync = malloc(sizeof *sync);
-    int status = sync == NULL ? WTIME_ERR_MEMORY : WTIME_SUCCESS;
+    int status = sync == nullptr ? WTIME_ERR_MEMORY : WTIME_SUCCESS;
     if (sync_allreduce(&status, 1, MPI_INT, MPI_MAX, own, true) != WTIME_SUCCESS) {
         status = WTIME_ERR_MPI;
     }
@@ -56,16 +56,16 @@ static int create(MPI_Comm comm, wtime_sync **result)
 
 int wtime_sync_create(MPI_Comm comm, wtime_sync **sync)
 {
-    if (sync == NULL) {
+    if (sync == nullptr) {
         return WTIME_ERR_ARGUMENT;
     }
-    *sync = NULL;
+    *sync = nullptr;
     SYNC_RETURN_PUBLICLY(create(comm, sync));
 }
 
 int wtime_sync_update(wtime_sync *sync)
 {
-    if (sync == NULL) {
+    if (sync == nullptr) {
         return WTIME_ERR_ARGUMENT;
     }
     SYNC_RETURN_PUBLICLY(sync_refresh(sync, SYNC_MOST_ROUNDS));
@@ -73,12 +73,12 @@ int wtime_sync_update(wtime_sync *sync)
 
 int wtime_sync_free(wtime_sync **sync)
 {
-    if (sync == NULL || *sync == NULL) {
+    if (sync == nullptr || *sync == nullptr) {
         return WTIME_ERR_ARGUMENT;
     }
     MPI_Comm own = (*sync)->comm;
     free(*sync);
-    *sync = NULL;
+    *sync = nullptr;
     SYNC_RETURN_PUBLICLY(PMPI_Comm_free(&own) == MPI_SUCCESS ? WTIME_SUCCESS : WTIME_ERR_MPI);
 }
 
@@ -105,7 +105,7 @@ double wtime_sync_convert(const wtime_sync *sync, double local_s, double *error_
 {
     const struct sync_time time = sync_convert(sync, llround(local_s * 1e9));
     const double global_s = opal_seconds_from_ns(time.likely_ns);
-    if (error_s != NULL) {
+    if (error_s != nullptr) {
         *error_s = distance_to_bounds_s(global_s, time);
     }
     return global_s;
@@ -113,7 +113,7 @@ double wtime_sync_convert(const wtime_sync *sync, double local_s, double *error_
 
 int wtime_sync_query(const wtime_sync *sync, wtime_sync_info *info)
 {
-    if (sync == NULL || info == NULL) {
+    if (sync == nullptr || info == nullptr) {
         return WTIME_ERR_ARGUMENT;
     }
     const struct sync_knot now = sync_model_at(&sync->model, (int64_t)wtime_ns() + sync->origin_ns);

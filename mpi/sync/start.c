@@ -66,7 +66,7 @@ static int start_together(wtime_sync *sync, wtime_start *start)
     const bool has_jumped = sync->pace.needed_s < -JUMP_S;
     sync->pace.saw_jump |= has_jumped;
     sync->pace.missed = has_jumped || !wait_until((int64_t)(local_s * 1e9) + 1, sync->tree.crowded);
-    if (start != NULL) {
+    if (start != nullptr) {
         *start = (wtime_start){instant_s, sync->pace.slack_s, sync->pace.missed};
     }
     return WTIME_SUCCESS;
@@ -74,7 +74,7 @@ static int start_together(wtime_sync *sync, wtime_start *start)
 
 int wtime_sync_start(wtime_sync *sync, wtime_start *start)
 {
-    if (sync == NULL) {
+    if (sync == nullptr) {
         return WTIME_ERR_ARGUMENT;
     }
     SYNC_RETURN_PUBLICLY(start_together(sync, start));
@@ -82,7 +82,7 @@ int wtime_sync_start(wtime_sync *sync, wtime_start *start)
 
 int wtime_sync_missed(wtime_sync *sync, int *ranks)
 {
-    if (sync == NULL || ranks == NULL) {
+    if (sync == nullptr || ranks == nullptr) {
         return WTIME_ERR_ARGUMENT;
     }
     *ranks = sync->pace.missed;

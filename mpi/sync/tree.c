@@ -8,7 +8,7 @@
 
 struct sync_branch sync_binomial_branch(int index, int size)
 {
-    struct sync_branch branch = {index == 0 ? MPI_PROC_NULL : index & (index - 1), 0, {0}};
+    struct sync_branch branch = {index == 0 ? MPI_PROC_NULL : index & (index - 1), 0, {}};
     for (int step = index == 0 ? 1 << 30 : (index & -index) / 2; step > 0; step /= 2) {
         if (step < size - index) {
             branch.children[branch.count++] = index + step;
@@ -66,7 +66,7 @@ static int find_crowding(MPI_Comm kernel, struct job_machine *machine, int *crow
 static int prove_one_clock(MPI_Comm candidates, const struct job_machine *machine, bool *proven)
 {
     const unsigned char *identity = (const unsigned char *)&machine->clock;
-    unsigned char seen[3][sizeof machine->clock] = {{0}};
+    unsigned char seen[3][sizeof machine->clock] = {{}};
     for (size_t i = 0; i < sizeof machine->clock; i++) {
         seen[0][i] = identity[i];
         seen[1][i] = (unsigned char)~identity[i];

@@ -4,7 +4,6 @@
 #define MPI_SYNC_TREE_H
 
 #include <mpi.h>
-#include <stdbool.h>
 
 enum {
     SYNC_MOST_CHILDREN = 31

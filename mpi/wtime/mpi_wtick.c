@@ -16,6 +16,6 @@ static OPAL_CONSTRUCTOR void find_tool(void)
 
 MPI_NAME_LINKAGE double MPI_Wtick(void)
 {
-    return tool != NULL ? tool() : wtime_tick();
+    return tool != nullptr ? tool() : wtime_tick();
 }
 #endif

@@ -28,9 +28,9 @@ static double try_tool(void)
 static OPAL_CONSTRUCTOR void find_detour(void)
 {
     tool = (mpi_timer)opal_symbol_find(OPAL_SYMBOL_NEXT, "MPI_Wtime", "PMPI_Wtime");
-    if (tool != NULL) {
+    if (tool != nullptr) {
         detour = try_tool;
-    } else if (opal_symbol_find(OPAL_SYMBOL_FIRST, "PMPI_Wtime", "wtime_now") != NULL) {
+    } else if (opal_symbol_find(OPAL_SYMBOL_FIRST, "PMPI_Wtime", "wtime_now") != nullptr) {
         detour = (mpi_timer)opal_symbol_find(OPAL_SYMBOL_FIRST, "PMPI_Wtime", "PMPI_Init");
     }
 }
@@ -38,7 +38,7 @@ static OPAL_CONSTRUCTOR void find_detour(void)
 OPAL_HOT MPI_NAME_LINKAGE double MPI_Wtime(void)
 {
     const mpi_timer other = OPAL_LOAD(detour);
-    if (OPAL_UNLIKELY(other != NULL)) {
+    if (OPAL_UNLIKELY(other != nullptr)) {
         return other();
     }
     return opal_clock_seconds(&opal_process_clock);

@@ -40,9 +40,9 @@
 /* glibc's default model may call malloc on a thread's first access, which a signal handler must
  * not. musl's never does, and musl refuses initial-exec in a library that dlopen loads. */
 #ifdef __GLIBC__
-#define OPAL_THREAD_LOCAL _Thread_local __attribute__((tls_model("initial-exec")))
+#define OPAL_THREAD_LOCAL thread_local __attribute__((tls_model("initial-exec")))
 #else
-#define OPAL_THREAD_LOCAL _Thread_local
+#define OPAL_THREAD_LOCAL thread_local
 #endif
 
 #endif

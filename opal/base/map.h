@@ -2,8 +2,6 @@
 #ifndef OPAL_BASE_MAP_H
 #define OPAL_BASE_MAP_H
 
-#include <stdbool.h>
-
 #include "opal/base/compiler.h"
 #include "opal/base/hash.h"
 
@@ -24,7 +22,7 @@ OPAL_INLINE struct opal_map_slot *opal_map_slot(const struct opal_map *map, uint
 {
     for (size_t i = opal_hash_mix(first << 20 | first >> 44, second);; i++) {
         struct opal_map_slot *slot = &map->slots[i & (map->capacity - 1)];
-        if (OPAL_LIKELY(slot->first == first && slot->second == second) || slot->value == NULL) {
+        if (OPAL_LIKELY(slot->first == first && slot->second == second) || slot->value == nullptr) {
             return slot;
         }
     }
@@ -32,7 +30,7 @@ OPAL_INLINE struct opal_map_slot *opal_map_slot(const struct opal_map *map, uint
 
 OPAL_INLINE void *opal_map_find(const struct opal_map *map, uint64_t first, uint64_t second)
 {
-    return OPAL_LIKELY(map->capacity > 0) ? opal_map_slot(map, first, second)->value : NULL;
+    return OPAL_LIKELY(map->capacity > 0) ? opal_map_slot(map, first, second)->value : nullptr;
 }
 
 /* Finds a value by its owner and its name, which is stored `name_offset` bytes into the value. Also

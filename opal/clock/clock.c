@@ -107,7 +107,7 @@ int wtime_clock_query(wtime_clock_info *info)
         [OPAL_COUNTER_NOT_THE_SOURCE] = "the kernel's clock does not run on a counter wtime reads",
         [OPAL_COUNTER_CANNOT_CALIBRATE] = "the counter's rate could not be measured",
     };
-    if (info == NULL) {
+    if (info == nullptr) {
         return WTIME_ERR_ARGUMENT;
     }
     struct opal_clock *clock = wtime_runtime()->clock;

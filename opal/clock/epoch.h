@@ -6,7 +6,6 @@
 #ifndef OPAL_CLOCK_EPOCH_H
 #define OPAL_CLOCK_EPOCH_H
 
-#include <stdbool.h>
 #include <stdint.h>
 
 enum {

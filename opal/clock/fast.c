@@ -191,7 +191,7 @@ OPAL_INLINE bool read_system(struct opal_clock *clock, uint64_t state, uint64_t 
 static OPAL_COLD bool read_in_any_state(struct opal_clock *clock, bool in_seconds, uint64_t *value)
 {
     struct opal_clock *leader = atomic_load(&clock->leader);
-    clock = leader != NULL ? leader : clock;
+    clock = leader != nullptr ? leader : clock;
     const struct opal_shared_line *line = in_seconds ? &clock->second_bits : &clock->ns;
     opal_clock_start(clock);
     for (;;) {

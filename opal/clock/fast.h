@@ -7,7 +7,6 @@
 #ifndef OPAL_CLOCK_FAST_H
 #define OPAL_CLOCK_FAST_H
 
-#include <stdbool.h>
 #include <string.h>
 
 #include "opal/base/compiler.h"
@@ -34,7 +33,7 @@ struct opal_shared_line {
 
 struct opal_clock {
     /* One cache line for reads inside an epoch. */
-    _Alignas(64) _Atomic uint64_t state; /* the epoch's number << 32 | its length in ticks */
+    alignas(64) _Atomic uint64_t state; /* the epoch's number << 32 | its length in ticks */
     _Atomic uint64_t start_ticks;
     struct opal_shared_line ns;
     struct opal_shared_line second_bits;

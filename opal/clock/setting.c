@@ -20,7 +20,7 @@ static bool is_word(const char *text, const char *word)
 
 enum opal_counter_verdict opal_clock_setting(const char *value)
 {
-    if (value == NULL || is_word(value, "") || is_word(value, "auto")) {
+    if (value == nullptr || is_word(value, "") || is_word(value, "auto")) {
         return OPAL_COUNTER_TRUSTED;
     }
     return is_word(value, "system") ? OPAL_COUNTER_SWITCHED_OFF : OPAL_COUNTER_BAD_SETTING;

@@ -2,8 +2,6 @@
 #ifndef OPAL_CLOCK_SOURCE_H
 #define OPAL_CLOCK_SOURCE_H
 
-#include <stdbool.h>
-
 enum {
     OPAL_SOURCE_NAME_SIZE = 64
 };

@@ -25,7 +25,7 @@ static void insert_sorted(int64_t smallest[RANK], int64_t step)
 int64_t opal_observed_step_ns(int64_t (*read_ns)(void))
 {
     const int64_t deadline_ns = opal_system_clock_ns() + PATIENCE_NS;
-    int64_t smallest[RANK] = {0};
+    int64_t smallest[RANK] = {};
     int steps = 0;
     for (uint32_t reads = 1; steps < STEPS; reads++) {
         const int64_t before = read_ns();

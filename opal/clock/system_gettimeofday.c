@@ -17,7 +17,7 @@ int64_t opal_system_clock_ns(void)
         int64_t latest = atomic_load(&latest_ns);
         int64_t steps_back = atomic_load(&steps_back_ns);
         struct timeval day;
-        gettimeofday(&day, NULL);
+        gettimeofday(&day, nullptr);
         const int64_t now =
             opal_ns_from_parts(day.tv_sec, day.tv_usec * OPAL_NS_PER_US) + steps_back;
         if (now < latest) {

@@ -3,7 +3,6 @@
 #define OPAL_PROCESS_HOOKS_H
 
 #include <stdatomic.h>
-#include <stdbool.h>
 
 void opal_on_fork_child(void (*handler)(void));
 

@@ -7,14 +7,14 @@ static bool have_exit_key;
 
 void opal_on_fork_child(void (*handler)(void))
 {
-    pthread_atfork(NULL, NULL, handler);
+    pthread_atfork(nullptr, nullptr, handler);
 }
 
 /* Other thread-exit destructors may still use what the flag guards, so the clearing is put off to
  * the next round of destructors. */
 static void clear_flag(void *flag)
 {
-    static _Thread_local bool postponed;
+    static thread_local bool postponed;
     if (!postponed) {
         postponed = true;
         pthread_setspecific(exit_key, flag);

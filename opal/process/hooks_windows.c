@@ -27,7 +27,7 @@ static BOOL WINAPI create_exit_slot(INIT_ONCE *once, void *argument, void **cont
 void opal_clear_at_thread_exit(_Atomic bool *flag)
 {
     static INIT_ONCE once = INIT_ONCE_STATIC_INIT;
-    InitOnceExecuteOnce(&once, create_exit_slot, NULL, NULL);
+    InitOnceExecuteOnce(&once, create_exit_slot, nullptr, nullptr);
     if (exit_slot != FLS_OUT_OF_INDEXES) {
         FlsSetValue(exit_slot, (void *)flag);
     }

@@ -5,7 +5,6 @@
 #define OPAL_PROCESS_POOL_H
 
 #include <stdatomic.h>
-#include <stdbool.h>
 #include <stddef.h>
 
 /* The first member of each record. */

@@ -21,8 +21,8 @@ const struct opal_runtime *wtime_runtime(void)
 
 const struct opal_runtime *opal_runtime_join(void)
 {
-    const opal_function first = opal_symbol_find(OPAL_SYMBOL_FIRST, "wtime_runtime", NULL);
-    if (first == NULL) {
+    const opal_function first = opal_symbol_find(OPAL_SYMBOL_FIRST, "wtime_runtime", nullptr);
+    if (first == nullptr) {
         return current;
     }
     const struct opal_runtime *other = ((const struct opal_runtime *(*)(void))first)();

@@ -2,8 +2,6 @@
 #ifndef OPAL_PROCESS_SYMBOL_H
 #define OPAL_PROCESS_SYMBOL_H
 
-#include <stdbool.h>
-
 typedef void (*opal_function)(void);
 
 enum opal_symbol_scope {

@@ -9,5 +9,5 @@ opal_function opal_symbol_find(enum opal_symbol_scope scope, const char *name,
     (void)scope;
     (void)name;
     (void)unless_beside;
-    return NULL;
+    return nullptr;
 }

@@ -18,7 +18,7 @@ static PyObject *fail_with(int code)
 {
     PyErr_SetString(code == WTIME_ERR_MEMORY ? PyExc_MemoryError : PyExc_OSError,
                     wtime_strerror(code));
-    return NULL;
+    return nullptr;
 }
 
 /* Like the C functions' errors, a region that cannot begin or end never stops the program. */
@@ -40,10 +40,10 @@ static PyObject *region_exit(PyObject *self, PyObject *exception)
 static PyObject *region_call(PyObject *self, PyObject *arguments, PyObject *keywords)
 {
     (void)keywords;
-    PyObject *function = NULL;
+    PyObject *function = nullptr;
     return PyArg_UnpackTuple(arguments, "region", 1, 1, &function)
-               ? PyObject_CallFunctionObjArgs(decorate, function, self, NULL)
-               : NULL;
+               ? PyObject_CallFunctionObjArgs(decorate, function, self, nullptr)
+               : nullptr;
 }
 
 static PyObject *region_new(PyTypeObject *type, PyObject *arguments, PyObject *keywords)
@@ -57,18 +57,18 @@ static PyObject *region_new(PyTypeObject *type, PyObject *arguments, PyObject *k
 static PyObject *add_region(PyObject *name)
 {
     PyObject *bytes = PyUnicode_AsEncodedString(name, "utf-8", "surrogateescape");
-    const wtime_region *handle = NULL;
-    char *text = NULL;
+    const wtime_region *handle = nullptr;
+    char *text = nullptr;
     /* Without a length to return, this refuses a name that has a null byte in it. */
-    if (bytes == NULL || PyBytes_AsStringAndSize(bytes, &text, NULL) != 0) {
+    if (bytes == nullptr || PyBytes_AsStringAndSize(bytes, &text, nullptr) != 0) {
         Py_XDECREF(bytes);
-        return NULL;
+        return nullptr;
     }
     const int code = wtime_region_handle(text, &handle);
     Py_DECREF(bytes);
     PyObject *region = code == WTIME_SUCCESS ? PyType_GenericAlloc((PyTypeObject *)region_type, 0)
                                              : fail_with(code);
-    if (region != NULL) {
+    if (region != nullptr) {
         ((struct region *)region)->handle = handle;
         if (PyDict_SetItem(regions_by_name, name, region) != 0) {
             Py_CLEAR(region);
@@ -81,11 +81,11 @@ static PyObject *region(PyObject *module, PyObject *name)
 {
     (void)module;
     if (!PyUnicode_CheckExact(name) && !PyUnicode_Check(name)) {
-        return PyObject_CallFunctionObjArgs(decorate, name, NULL);
+        return PyObject_CallFunctionObjArgs(decorate, name, nullptr);
     }
     PyObject *known = PyDict_GetItemWithError(regions_by_name, name);
     Py_XINCREF(known);
-    return known != NULL || PyErr_Occurred() ? known : add_region(name);
+    return known != nullptr || PyErr_Occurred() ? known : add_region(name);
 }
 
 static PyObject *set_decorator(PyObject *module, PyObject *function)
@@ -125,7 +125,7 @@ static PyObject *take_cpu_time(PyObject *module, PyObject *arguments)
     (void)module;
     int is_enabled = 1;
     if (!PyArg_ParseTuple(arguments, "|p:take_cpu_time", &is_enabled)) {
-        return NULL;
+        return nullptr;
     }
     const int code = wtime_region_take_cpu_time(is_enabled);
     return code == WTIME_SUCCESS ? Py_BuildValue("") : fail_with(code);
@@ -134,10 +134,10 @@ static PyObject *take_cpu_time(PyObject *module, PyObject *arguments)
 static PyObject *report_text(PyObject *module, PyObject *as_csv)
 {
     (void)module;
-    char *text = NULL;
+    char *text = nullptr;
     size_t size = 0;
     FILE *stream = open_memstream(&text, &size);
-    if (stream == NULL) {
+    if (stream == nullptr) {
         return PyErr_NoMemory();
     }
     const int code = wtime_region_report(stream, as_csv == Py_True ? WTIME_CSV : WTIME_TABLE);
@@ -160,21 +160,21 @@ static PyMethodDef functions[] = {
      "cycles_per_second()\n--\n\nThe rate of cycles(). The first call takes 10 ms."},
     {"take_cpu_time", take_cpu_time, METH_VARARGS,
      "take_cpu_time(enabled=True, /)\n--\n\nWhether later regions also take CPU time."},
-    {"read_usage", read_usage, METH_O, NULL},
-    {"report_text", report_text, METH_O, NULL},
-    {"set_decorator", set_decorator, METH_O, NULL},
-    {NULL, NULL, 0, NULL},
+    {"read_usage", read_usage, METH_O, nullptr},
+    {"report_text", report_text, METH_O, nullptr},
+    {"set_decorator", set_decorator, METH_O, nullptr},
+    {nullptr, nullptr, 0, nullptr},
 };
 
 WTIME_API PyObject *PyInit__native(void);
 
 PyObject *PyInit__native(void)
 {
-    static PyMethodDef methods[] = {{"__enter__", region_enter, METH_NOARGS, NULL},
-                                    {"__exit__", region_exit, METH_VARARGS, NULL},
-                                    {NULL, NULL, 0, NULL}};
+    static PyMethodDef methods[] = {{"__enter__", region_enter, METH_NOARGS, nullptr},
+                                    {"__exit__", region_exit, METH_VARARGS, nullptr},
+                                    {nullptr, nullptr, 0, nullptr}};
     static PyType_Slot slots[] = {
-        {Py_tp_methods, methods}, {Py_tp_call, region_call}, {Py_tp_new, region_new}, {0, NULL}};
+        {Py_tp_methods, methods}, {Py_tp_call, region_call}, {Py_tp_new, region_new}, {0, nullptr}};
     static PyType_Spec type = {.name = "wtime.Region",
                                .basicsize = sizeof(struct region),
                                .flags = Py_TPFLAGS_DEFAULT,
@@ -182,6 +182,6 @@ PyObject *PyInit__native(void)
     static PyModuleDef module = {PyModuleDef_HEAD_INIT, .m_name = "wtime._native", .m_size = -1,
                                  .m_methods = functions};
     region_type = PyType_FromSpec(&type);
-    regions_by_name = region_type != NULL ? PyDict_New() : NULL;
-    return regions_by_name != NULL ? PyModule_Create(&module) : NULL;
+    regions_by_name = region_type != nullptr ? PyDict_New() : nullptr;
+    return regions_by_name != nullptr ? PyModule_Create(&module) : nullptr;
 }

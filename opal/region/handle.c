@@ -18,20 +18,20 @@ struct copy {
 int wtime_region_handle(const char *name, const wtime_region **region)
 {
     static struct copy *_Atomic buckets[BUCKETS];
-    if (name == NULL || region == NULL) {
+    if (name == nullptr || region == nullptr) {
         return WTIME_ERR_ARGUMENT;
     }
     const size_t size = strlen(name) + 1;
     struct copy *_Atomic *bucket = &buckets[opal_hash_bytes(name, size) % BUCKETS];
     struct copy *copy = atomic_load(bucket);
-    while (copy != NULL && strcmp(copy->name, name) != 0) {
+    while (copy != nullptr && strcmp(copy->name, name) != 0) {
         copy = copy->next;
     }
-    if (copy == NULL) {
+    if (copy == nullptr) {
         const int saved_errno = errno;
         copy = malloc(sizeof *copy + size);
         errno = saved_errno;
-        if (copy == NULL) {
+        if (copy == nullptr) {
             return WTIME_ERR_MEMORY;
         }
         /* Racing threads may each add the name. Both handles work. */

@@ -12,28 +12,28 @@ static OPAL_THREAD_LOCAL struct opal_region_thread *own_thread;
 /* Whatever the last owner left open is abandoned. */
 static bool prepare_thread(struct opal_region_thread *thread)
 {
-    if (atomic_load(&thread->root) == NULL) {
+    if (atomic_load(&thread->root) == nullptr) {
         atomic_store(&thread->root,
                      opal_map_add(&thread->by_name, 0, 0, offsetof(struct opal_region, name), ""));
     }
-    for (struct opal_region *open = thread->current; open != NULL; open = open->parent) {
+    for (struct opal_region *open = thread->current; open != nullptr; open = open->parent) {
         OPAL_STORE(open->started_ns, 0);
     }
     thread->current = atomic_load(&thread->root);
-    thread->guess = thread->current != NULL ? &thread->current->first_guess : NULL;
+    thread->guess = thread->current != nullptr ? &thread->current->first_guess : nullptr;
     thread->shared = &opal_process_regions;
     thread->refused_depth = 0;
-    return thread->current != NULL;
+    return thread->current != nullptr;
 }
 
 OPAL_COLD struct opal_region_thread *opal_region_thread(void)
 {
-    if (own_thread == NULL && wtime_runtime()->regions != &opal_process_regions) {
+    if (own_thread == nullptr && wtime_runtime()->regions != &opal_process_regions) {
         own_thread = wtime_runtime()->region_thread();
-    } else if (own_thread == NULL) {
+    } else if (own_thread == nullptr) {
         struct opal_region_thread *thread =
             opal_pool_take(&opal_process_regions.threads, sizeof *thread);
-        own_thread = thread != NULL && prepare_thread(thread) ? thread : NULL;
+        own_thread = thread != nullptr && prepare_thread(thread) ? thread : nullptr;
     }
     return own_thread;
 }
@@ -45,19 +45,19 @@ static int find_child(struct opal_region_thread *thread, const char *name)
     uint64_t key = 0;
     struct opal_region *child =
         opal_map_find_name(&thread->by_name, parent, name, name_offset, &key);
-    if (child == NULL) {
+    if (child == nullptr) {
         if (parent->depth == WTIME_REGION_MAX_DEPTH) {
             return WTIME_ERR_REGION_DEPTH;
         }
         child = opal_map_add(&thread->by_name, (uintptr_t)parent, key, name_offset, name);
-        if (child == NULL) {
+        if (child == nullptr) {
             return WTIME_ERR_MEMORY;
         }
         child->parent = parent;
         child->depth = parent->depth + 1;
         OPAL_STORE(child->min_ns, INT64_MAX);
-        atomic_store(parent->last_child != NULL ? &parent->last_child->next_sibling
-                                                : &parent->first_child,
+        atomic_store(parent->last_child != nullptr ? &parent->last_child->next_sibling
+                                                   : &parent->first_child,
                      child);
         parent->last_child = child;
     }
@@ -95,9 +95,9 @@ OPAL_INLINE int open_region(struct opal_region_thread *thread, struct opal_regio
 /* The clock is read last, so that a region's time has none of this in it. */
 static OPAL_NOINLINE int begin_unexpected(const char *name, bool is_handle)
 {
-    struct opal_region_thread *thread = own_thread != NULL ? own_thread : opal_region_thread();
-    if (name == NULL || thread == NULL) {
-        return name == NULL ? WTIME_ERR_ARGUMENT : WTIME_ERR_MEMORY;
+    struct opal_region_thread *thread = own_thread != nullptr ? own_thread : opal_region_thread();
+    if (name == nullptr || thread == nullptr) {
+        return name == nullptr ? WTIME_ERR_ARGUMENT : WTIME_ERR_MEMORY;
     }
     const int status =
         thread->refused_depth > 0 ? WTIME_ERR_REGION_DEPTH : find_child(thread, name);
@@ -121,8 +121,8 @@ OPAL_INLINE bool is_named(const struct opal_region *region, const char *name, bo
 OPAL_INLINE int begin(const char *name, bool is_handle)
 {
     struct opal_region_thread *thread = own_thread;
-    struct opal_region *guess = OPAL_LIKELY(thread != NULL) ? *thread->guess : NULL;
-    if (OPAL_UNLIKELY(guess == NULL || name == NULL) || !is_named(guess, name, is_handle)) {
+    struct opal_region *guess = OPAL_LIKELY(thread != nullptr) ? *thread->guess : nullptr;
+    if (OPAL_UNLIKELY(guess == nullptr || name == nullptr) || !is_named(guess, name, is_handle)) {
         return begin_unexpected(name, is_handle);
     }
     return open_region(thread, guess, (int64_t)opal_clock_ns(&opal_process_clock));
@@ -130,8 +130,8 @@ OPAL_INLINE int begin(const char *name, bool is_handle)
 
 static OPAL_COLD int refuse_end(struct opal_region_thread *thread, const char *name)
 {
-    if (name == NULL || thread == NULL) {
-        return name == NULL ? WTIME_ERR_ARGUMENT : WTIME_ERR_MEMORY;
+    if (name == nullptr || thread == nullptr) {
+        return name == nullptr ? WTIME_ERR_ARGUMENT : WTIME_ERR_MEMORY;
     }
     if (thread->refused_depth == 0) {
         OPAL_ADD(thread->mismatches, 1);
@@ -163,7 +163,7 @@ OPAL_INLINE int end_innermost(struct opal_region_thread *thread, int64_t now_ns)
         stop_cpu_time(region);
     }
     const opal_region_observer observer = OPAL_LOAD(thread->shared->observer);
-    if (OPAL_UNLIKELY(observer != NULL)) {
+    if (OPAL_UNLIKELY(observer != nullptr)) {
         observer(region->name, started_ns, now_ns);
     }
     return WTIME_SUCCESS;
@@ -171,15 +171,15 @@ OPAL_INLINE int end_innermost(struct opal_region_thread *thread, int64_t now_ns)
 
 OPAL_INLINE bool has_open_region(const struct opal_region_thread *thread)
 {
-    return thread != NULL && thread->refused_depth == 0 && thread->current->parent != NULL;
+    return thread != nullptr && thread->refused_depth == 0 && thread->current->parent != nullptr;
 }
 
 OPAL_INLINE int end(const char *name, bool is_handle)
 {
     const int64_t now_ns = (int64_t)opal_clock_ns(&opal_process_clock);
     struct opal_region_thread *thread =
-        OPAL_LIKELY(own_thread != NULL) ? own_thread : opal_region_thread();
-    if (OPAL_UNLIKELY(name == NULL || !has_open_region(thread)) ||
+        OPAL_LIKELY(own_thread != nullptr) ? own_thread : opal_region_thread();
+    if (OPAL_UNLIKELY(name == nullptr || !has_open_region(thread)) ||
         !is_named(thread->current, name, is_handle)) {
         return refuse_end(thread, name);
     }
@@ -190,11 +190,11 @@ static OPAL_NOINLINE int close_unexpected(const char *name, int64_t now_ns)
 {
     struct opal_region_thread *thread = opal_region_thread();
     const struct opal_region *region =
-        name != NULL && has_open_region(thread) ? thread->current : NULL;
-    while (region != NULL && !is_named(region, name, true)) {
+        name != nullptr && has_open_region(thread) ? thread->current : nullptr;
+    while (region != nullptr && !is_named(region, name, true)) {
         region = region->parent;
     }
-    if (region == NULL || region->parent == NULL) {
+    if (region == nullptr || region->parent == nullptr) {
         return refuse_end(thread, name);
     }
     const int left_open = thread->current->depth - region->depth;
@@ -229,7 +229,7 @@ OPAL_HOT int wtime_region_leave(const wtime_region *region)
 /* A tree's copy of a name is never freed, and so serves as a handle. */
 OPAL_HOT int wtime_region_open(const char *name, const wtime_region **region)
 {
-    if (OPAL_UNLIKELY(region == NULL)) {
+    if (OPAL_UNLIKELY(region == nullptr)) {
         return WTIME_ERR_ARGUMENT;
     }
     const int status = begin(name, false);
@@ -237,7 +237,7 @@ OPAL_HOT int wtime_region_open(const char *name, const wtime_region **region)
         *region = (const wtime_region *)own_thread->current->name;
     } else {
         /* A begin that was counted as refused needs an end to undo that; any name will do. */
-        *region = name != NULL && own_thread != NULL ? (const wtime_region *)"" : NULL;
+        *region = name != nullptr && own_thread != nullptr ? (const wtime_region *)"" : nullptr;
     }
     return status;
 }
@@ -247,7 +247,7 @@ OPAL_HOT int wtime_region_close(const wtime_region *region)
     const int64_t now_ns = (int64_t)opal_clock_ns(&opal_process_clock);
     const char *name = (const char *)region;
     struct opal_region_thread *thread = own_thread;
-    if (OPAL_LIKELY(name != NULL && has_open_region(thread) &&
+    if (OPAL_LIKELY(name != nullptr && has_open_region(thread) &&
                     (thread->current->name == name || thread->current->handle == name))) {
         return end_innermost(thread, now_ns);
     }

@@ -9,7 +9,7 @@ int wtime_region_report(FILE *stream, wtime_format format)
         return WTIME_ERR_ARGUMENT;
     }
     const int saved_errno = errno;
-    struct opal_region_summary summary = {0};
+    struct opal_region_summary summary = {};
     const int64_t mismatches =
         opal_region_walk(wtime_runtime()->regions, opal_region_summary_add, &summary);
     const int status =

@@ -32,7 +32,7 @@ static struct opal_region_figures figures_of(const struct opal_region *region, b
 static const struct opal_region *region_after(const struct opal_region *region)
 {
     const struct opal_region *next = atomic_load(&region->first_child);
-    for (; next == NULL && region != NULL; region = region->parent) {
+    for (; next == nullptr && region != nullptr; region = region->parent) {
         next = atomic_load(&region->next_sibling);
     }
     return next;
@@ -42,12 +42,12 @@ int64_t opal_region_walk(struct opal_regions *regions, opal_region_visitor visit
 {
     const int64_t now_ns = (int64_t)wtime_ns();
     int64_t mismatches = 0;
-    for (struct opal_pooled *pooled = atomic_load(&regions->threads); pooled != NULL;
+    for (struct opal_pooled *pooled = atomic_load(&regions->threads); pooled != nullptr;
          pooled = pooled->next) {
         const struct opal_region_thread *thread = (const struct opal_region_thread *)pooled;
         const struct opal_region *region = atomic_load(&thread->root);
         mismatches += OPAL_LOAD(thread->mismatches);
-        while (region != NULL && (region = region_after(region)) != NULL) {
+        while (region != nullptr && (region = region_after(region)) != nullptr) {
             const struct opal_region_figures figures =
                 figures_of(region, atomic_load(&pooled->in_use), now_ns);
             visit(context, region->depth - 1, region->name, &figures);
@@ -92,16 +92,16 @@ static struct opal_region_row *find_row(struct opal_region_summary *summary,
     uint64_t key = 0;
     struct opal_region_row *row =
         opal_map_find_name(&summary->by_name, parent, name, name_offset, &key);
-    if (row != NULL || (row = opal_map_add(&summary->by_name, (uintptr_t)parent, key, name_offset,
-                                           name)) == NULL) {
+    if (row != nullptr || (row = opal_map_add(&summary->by_name, (uintptr_t)parent, key,
+                                              name_offset, name)) == nullptr) {
         return row;
     }
-    struct opal_region_row **last = parent != NULL ? &parent->last_child : &summary->last_top;
+    struct opal_region_row **last = parent != nullptr ? &parent->last_child : &summary->last_top;
     row->parent = parent;
-    row->depth = parent != NULL ? parent->depth + 1 : 0;
-    *(*last != NULL    ? &(*last)->next_sibling
-      : parent != NULL ? &parent->first_child
-                       : &summary->first) = row;
+    row->depth = parent != nullptr ? parent->depth + 1 : 0;
+    *(*last != nullptr    ? &(*last)->next_sibling
+      : parent != nullptr ? &parent->first_child
+                          : &summary->first) = row;
     *last = row;
     return row;
 }
@@ -111,11 +111,11 @@ void opal_region_summary_add(void *summary, int depth, const char *name,
 {
     struct opal_region_summary *into = summary;
     struct opal_region_row *parent = into->latest;
-    while (parent != NULL && parent->depth >= depth) {
+    while (parent != nullptr && parent->depth >= depth) {
         parent = parent->parent;
     }
     into->latest = find_row(into, parent, name);
-    if (into->latest != NULL) {
+    if (into->latest != nullptr) {
         add_figures(&into->latest->figures, figures);
     } else {
         into->failed = true;
@@ -125,7 +125,7 @@ void opal_region_summary_add(void *summary, int depth, const char *name,
 struct opal_region_row *opal_region_row_after(const struct opal_region_row *row)
 {
     struct opal_region_row *next = row->first_child;
-    for (; next == NULL && row != NULL; row = row->parent) {
+    for (; next == nullptr && row != nullptr; row = row->parent) {
         next = row->next_sibling;
     }
     return next;
@@ -133,7 +133,7 @@ struct opal_region_row *opal_region_row_after(const struct opal_region_row *row)
 
 void opal_region_summary_assign(struct opal_region_summary *summary, int rank)
 {
-    for (struct opal_region_row *row = summary->first; row != NULL;
+    for (struct opal_region_row *row = summary->first; row != nullptr;
          row = opal_region_row_after(row)) {
         struct opal_region_figures *figures = &row->figures;
         const int64_t cpu_ns = opal_add_saturating(figures->user_ns, figures->system_ns);
@@ -146,7 +146,7 @@ void opal_region_summary_assign(struct opal_region_summary *summary, int rank)
 void opal_region_summary_walk(const struct opal_region_summary *summary, opal_region_visitor visit,
                               void *context)
 {
-    for (const struct opal_region_row *row = summary->first; row != NULL;
+    for (const struct opal_region_row *row = summary->first; row != nullptr;
          row = opal_region_row_after(row)) {
         visit(context, row->depth, row->name, &row->figures);
     }
@@ -156,5 +156,5 @@ void opal_region_summary_free(struct opal_region_summary *summary)
 {
     opal_map_free(&summary->by_name);
     free(summary->ordered);
-    *summary = (struct opal_region_summary){0};
+    *summary = (struct opal_region_summary){};
 }

@@ -10,11 +10,11 @@
 #define VALUE(member, heading_alone, heading, unit) line.member,
 
 const struct opal_column opal_region_columns[] = {
-    {"name", "region", OPAL_TEXT}, OPAL_REGION_TOTALS(COLUMN_ALONE){NULL, NULL, OPAL_TEXT}};
+    {"name", "region", OPAL_TEXT}, OPAL_REGION_TOTALS(COLUMN_ALONE){nullptr, nullptr, OPAL_TEXT}};
 
 const struct opal_column opal_region_rank_columns[] = {
     {"name", "region", OPAL_TEXT},
-    OPAL_REGION_TOTALS(COLUMN) OPAL_REGION_SPREAD(COLUMN){NULL, NULL, OPAL_TEXT}};
+    OPAL_REGION_TOTALS(COLUMN) OPAL_REGION_SPREAD(COLUMN){nullptr, nullptr, OPAL_TEXT}};
 
 static double seconds(int64_t ns)
 {
@@ -74,9 +74,9 @@ size_t opal_region_summary_order(struct opal_region_summary *summary)
     size_t count = 0;
     free(summary->ordered);
     summary->ordered = malloc((summary->by_name.count + 1) * sizeof *summary->ordered);
-    summary->failed = summary->failed || summary->ordered == NULL;
-    for (struct opal_region_row *row = summary->first; row != NULL && summary->ordered != NULL;
-         row = opal_region_row_after(row)) {
+    summary->failed = summary->failed || summary->ordered == nullptr;
+    for (struct opal_region_row *row = summary->first;
+         row != nullptr && summary->ordered != nullptr; row = opal_region_row_after(row)) {
         row->children_ns = 0;
         row->mpi_ns = row->figures.self_mpi_ns;
         row->wait_ns = row->figures.self_wait_ns;
@@ -85,7 +85,7 @@ size_t opal_region_summary_order(struct opal_region_summary *summary)
     /* Backwards, every child comes before its parent. */
     for (size_t i = count; i-- > 0;) {
         const struct opal_region_row *row = summary->ordered[i];
-        if (row->parent != NULL) {
+        if (row->parent != nullptr) {
             row->parent->children_ns =
                 opal_add_saturating(row->parent->children_ns, row->figures.total_ns);
             row->parent->mpi_ns = opal_add_saturating(row->parent->mpi_ns, row->mpi_ns);
@@ -104,7 +104,7 @@ int opal_region_summary_write(struct opal_region_summary *summary,
     if (summary->failed) {
         return WTIME_ERR_MEMORY;
     }
-    stream = stream != NULL ? stream : stdout;
+    stream = stream != nullptr ? stream : stdout;
     opal_table_write(stream, &table, format == WTIME_CSV ? OPAL_FORMAT_CSV : OPAL_FORMAT_TABLE);
     if (mismatches > 0 && format == WTIME_TABLE) {
         fprintf(stream, "ends that did not match the innermost open region: %s\n",

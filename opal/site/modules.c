@@ -24,18 +24,18 @@ const struct opal_module *opal_modules(void)
 struct opal_frame opal_known_frame_at(uintptr_t address)
 {
     struct opal_module *module = atomic_load(&modules);
-    while (module != NULL &&
+    while (module != nullptr &&
            (address < module->start || address >= module->end || module->is_gone)) {
         module = module->next;
     }
     return (struct opal_frame){.module = module,
-                               .address = address - (module != NULL ? module->bias : 0)};
+                               .address = address - (module != nullptr ? module->bias : 0)};
 }
 
 struct opal_frame opal_frame_at(uintptr_t address)
 {
     const struct opal_frame frame = opal_known_frame_at(address);
-    if (frame.module != NULL) {
+    if (frame.module != nullptr) {
         return frame;
     }
     opal_modules_refresh();
@@ -52,36 +52,36 @@ static bool is_runtime(const char *path)
         "libubsan",    "python",      "libpython", "libmpi",    "libmpich",  "libmpichfort",
         "libmpifort",  "libopen-pal", "libwtime"};
     const char *slash = strrchr(path, '/');
-    const char *name = slash != NULL ? slash + 1 : path;
+    const char *name = slash != nullptr ? slash + 1 : path;
     /* A program of the user's may be called python_test, or ld-solver. */
-    const bool is_library = strstr(name, ".so") != NULL;
+    const bool is_library = strstr(name, ".so") != nullptr;
     for (size_t i = 0; i < OPAL_COUNT_OF(names); i++) {
         const size_t length = strlen(names[i]);
         if (strncmp(name, names[i], length) == 0 &&
-            strchr(is_library ? "._-0123456789" : "23", name[length]) != NULL) {
+            strchr(is_library ? "._-0123456789" : "23", name[length]) != nullptr) {
             return true;
         }
     }
-    return strstr(path, "/wtime-mpi/") != NULL || strstr(path, "/mpi4py/MPI.") != NULL;
+    return strstr(path, "/wtime-mpi/") != nullptr || strstr(path, "/mpi4py/MPI.") != nullptr;
 }
 
 static struct opal_module *add(const struct opal_module *model, const char *path,
                                const char *function)
 {
     const size_t path_size = strlen(path) + 1;
-    const size_t function_size = function != NULL ? strlen(function) + 1 : 0;
+    const size_t function_size = function != nullptr ? strlen(function) + 1 : 0;
     struct opal_module *module = malloc(sizeof *module + path_size + function_size);
-    if (module == NULL) {
-        return NULL;
+    if (module == nullptr) {
+        return nullptr;
     }
     *module = *model;
     memcpy(module->path, path, path_size);
-    if (function != NULL) {
+    if (function != nullptr) {
         module->function = memcpy(module->path + path_size, function, function_size);
     }
     module->id = atomic_fetch_add(&module_count, 1);
     module->is_runtime =
-        function != NULL ? strstr(path, "-packages/mpi4py/") != NULL : is_runtime(path);
+        function != nullptr ? strstr(path, "-packages/mpi4py/") != nullptr : is_runtime(path);
     module->next = atomic_load(&modules);
     while (!atomic_compare_exchange_weak(&modules, &module->next, module)) {
     }
@@ -90,7 +90,7 @@ static struct opal_module *add(const struct opal_module *model, const char *path
 
 struct opal_module *opal_module_of_script(const char *path, const char *function)
 {
-    return add(&(struct opal_module){0}, path, function);
+    return add(&(struct opal_module){}, path, function);
 }
 
 static void read_build_id(const unsigned char *notes, size_t size, struct opal_module *module)
@@ -128,26 +128,28 @@ static struct opal_module describe(const struct dl_phdr_info *object)
 /* The loader's name may be relative to a folder that the program has left. The kernel's is not. */
 static void find_path(const char *name, uintptr_t start, char path[PATH_MAX])
 {
-    if (*name == '/' && realpath(name, path) != NULL) {
+    if (*name == '/' && realpath(name, path) != nullptr) {
         return;
     }
     snprintf(path, PATH_MAX, "%s", name);
     FILE *maps = fopen("/proc/self/maps", "re");
-    char *line = NULL;
+    char *line = nullptr;
     size_t room = 0;
-    while (maps != NULL && getline(&line, &room, maps) > 0) {
-        char *rest = NULL;
+    while (maps != nullptr && getline(&line, &room, maps) > 0) {
+        char *rest = nullptr;
         const uintmax_t from = strtoumax(line, &rest, 16);
-        if (from <= start && start < strtoumax(rest + 1, NULL, 16) && strchr(rest, '/') != NULL) {
+        if (from <= start && start < strtoumax(rest + 1, nullptr, 16) &&
+            strchr(rest, '/') != nullptr) {
             const char *file = strchr(rest, '/');
             const char *deleted = strstr(file, " (deleted)\n");
             snprintf(path, PATH_MAX, "%.*s",
-                     (int)(deleted != NULL ? (size_t)(deleted - file) : strcspn(file, "\n")), file);
+                     (int)(deleted != nullptr ? (size_t)(deleted - file) : strcspn(file, "\n")),
+                     file);
             break;
         }
     }
     free(line);
-    if (maps != NULL) {
+    if (maps != nullptr) {
         fclose(maps);
     }
 }
@@ -157,11 +159,11 @@ static void find_path(const char *name, uintptr_t start, char path[PATH_MAX])
 static struct opal_module *find_same(const struct opal_module *model, const char *path)
 {
     struct opal_module *module = atomic_load(&modules);
-    while (module != NULL && (module->start != model->start || module->end != model->end ||
-                              strcmp(module->build_id, model->build_id) != 0 ||
-                              (path != NULL ? strcmp(module->path, path) != 0 ||
-                                                  module->modified_s != model->modified_s
-                                            : module->is_gone))) {
+    while (module != nullptr && (module->start != model->start || module->end != model->end ||
+                                 strcmp(module->build_id, model->build_id) != 0 ||
+                                 (path != nullptr ? strcmp(module->path, path) != 0 ||
+                                                        module->modified_s != model->modified_s
+                                                  : module->is_gone))) {
         module = module->next;
     }
     return module;
@@ -178,16 +180,16 @@ static int note(struct dl_phdr_info *object, size_t size, void *state)
     }
     *(uint64_t *)state = now;
     struct opal_module model = describe(object);
-    struct opal_module *module = find_same(&model, NULL);
-    if (module == NULL) {
+    struct opal_module *module = find_same(&model, nullptr);
+    if (module == nullptr) {
         char path[PATH_MAX];
         struct stat file;
         find_path(object->dlpi_name, model.start, path);
         model.modified_s = stat(path, &file) == 0 ? file.st_mtime : 0;
         module = find_same(&model, path);
-        module = module != NULL ? module : add(&model, path, NULL);
+        module = module != nullptr ? module : add(&model, path, nullptr);
     }
-    if (module != NULL) {
+    if (module != nullptr) {
         module->last_seen = now;
         module->is_gone = false;
     }
@@ -203,9 +205,9 @@ static int refresh(struct dl_phdr_info *first, size_t size, void *unused)
     (void)unused;
     uint64_t state = 0;
     dl_iterate_phdr(note, &state);
-    for (struct opal_module *module = atomic_load(&modules); state != 0 && module != NULL;
+    for (struct opal_module *module = atomic_load(&modules); state != 0 && module != nullptr;
          module = module->next) {
-        if (module->function == NULL && module->last_seen != state &&
+        if (module->function == nullptr && module->last_seen != state &&
             !atomic_exchange(&module->is_gone, true)) {
             opal_modules_unloads++;
         }
@@ -216,6 +218,6 @@ static int refresh(struct dl_phdr_info *first, size_t size, void *unused)
 void opal_modules_refresh(void)
 {
     const int saved_errno = errno;
-    dl_iterate_phdr(refresh, NULL);
+    dl_iterate_phdr(refresh, nullptr);
     errno = saved_errno;
 }

@@ -3,7 +3,6 @@
 #define OPAL_SITE_MODULES_H
 
 #include <stdatomic.h>
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -55,7 +54,7 @@ struct opal_frame opal_frame_at(uintptr_t address);
 
 static inline bool opal_frame_is_users(struct opal_frame frame)
 {
-    return frame.module != NULL && !frame.module->is_runtime;
+    return frame.module != nullptr && !frame.module->is_runtime;
 }
 
 #endif

@@ -204,7 +204,7 @@ static size_t run_common_entry(struct machine *machine, const uint8_t *entry)
     const uint8_t *end = entry + 4 + take_fixed(machine, 4);
     const char *letters = (const char *)entry + 9;
     size_t pointer_size = sizeof(void *);
-    if (*letters != 'z' || strchr(letters, 'S') != NULL) {
+    if (*letters != 'z' || strchr(letters, 'S') != nullptr) {
         return 0;
     }
     machine->next = (const uint8_t *)letters + strlen(letters) + 1;
@@ -223,11 +223,11 @@ static size_t run_common_entry(struct machine *machine, const uint8_t *entry)
 
 static struct opal_rule read_rule(uintptr_t address)
 {
-    struct bases bases = {0};
+    struct bases bases = {};
     /* NOLINTNEXTLINE(performance-no-int-to-ptr): the address comes from a register. */
     const uint8_t *entry = _Unwind_Find_FDE((const void *)address, &bases);
-    if (entry == NULL) {
-        return (struct opal_rule){0};
+    if (entry == nullptr) {
+        return (struct opal_rule){};
     }
     struct machine machine = {.next = entry};
     const uint8_t *end = entry + 4 + take_fixed(&machine, 4);

@@ -7,7 +7,6 @@
 #ifndef OPAL_SITE_RULE_H
 #define OPAL_SITE_RULE_H
 
-#include <stdbool.h>
 #include <stdint.h>
 
 /* A function's "base" is the stack pointer as it was before the call: DWARF's canonical frame

@@ -50,7 +50,7 @@ static struct opal_registers caller_of(const struct opal_walk *walk, const struc
     const uintptr_t from = rule->is_from_frame ? own->frame : own->stack;
     const uintptr_t base = from + (uintptr_t)(intptr_t)rule->base_offset;
     if (!rule->is_known || from == 0 || base < own->stack) {
-        return (struct opal_registers){0};
+        return (struct opal_registers){};
     }
     const uintptr_t return_at = base + (uintptr_t)(intptr_t)rule->return_offset;
     const uintptr_t frame_at = base + (uintptr_t)(intptr_t)rule->frame_offset;
@@ -66,7 +66,7 @@ static struct opal_registers caller_of(const struct opal_walk *walk, const struc
 const struct opal_step *opal_walk_next(struct opal_walk *walk)
 {
     if (walk->registers.code == 0) {
-        return NULL;
+        return nullptr;
     }
     const struct opal_step *step = step_at(walk->unwinder, walk->registers.code);
     walk->registers = caller_of(walk, &step->rule);

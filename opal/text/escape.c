@@ -1,6 +1,5 @@
 #include "opal/text/escape.h"
 
-#include <stdbool.h>
 #include <string.h>
 
 /* The length of the character at text, or 0 for a stray byte, an overlong form or a surrogate. */
@@ -58,7 +57,7 @@ static const char *replacement(char character, enum opal_format format)
             return rules[i].text;
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 struct opal_escaped opal_escape_next(const char **text, enum opal_format format)
@@ -71,7 +70,7 @@ struct opal_escaped opal_escape_next(const char **text, enum opal_format format)
         return in_hex(format == OPAL_FORMAT_JSON ? "\\\\x" : "\\x", bytes[0]);
     }
     const char *rule = replacement(*start, format);
-    if (rule != NULL) {
+    if (rule != nullptr) {
         return literal(rule, strlen(rule), strlen(rule));
     }
     const bool is_control =
@@ -85,11 +84,11 @@ struct opal_escaped opal_escape_next(const char **text, enum opal_format format)
 void opal_write_text(FILE *stream, const char *text, enum opal_format format)
 {
     const bool is_csv = format == OPAL_FORMAT_CSV;
-    const bool quoted = is_csv && strpbrk(text, ",;\"\r\n\t") != NULL;
+    const bool quoted = is_csv && strpbrk(text, ",;\"\r\n\t") != nullptr;
     if (quoted) {
         fputc('"', stream);
     }
-    if (is_csv && *text != '\0' && strchr("=+-@\t\r", *text) != NULL) {
+    if (is_csv && *text != '\0' && strchr("=+-@\t\r", *text) != nullptr) {
         fputc('\'', stream);
     }
     while (*text != '\0') {

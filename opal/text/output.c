@@ -1,7 +1,6 @@
 #include "opal/text/output.h"
 
 #include <errno.h>
-#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -9,7 +8,7 @@
 
 static bool is_standard_output(const char *path)
 {
-    return path == NULL || strcmp(path, "-") == 0;
+    return path == nullptr || strcmp(path, "-") == 0;
 }
 
 static bool is_special(const struct stat *status)
@@ -27,20 +26,20 @@ int opal_output_open(struct opal_output *output, const char *path)
     const bool exists = stat(path, &old) == 0;
     if (exists && !S_ISREG(old.st_mode)) {
         output->stream = fopen(path, "we");
-        return output->stream != NULL ? 0 : errno;
+        return output->stream != nullptr ? 0 : errno;
     }
     if (*path == '\0' || (exists && access(path, W_OK) != 0)) {
         return *path == '\0' ? ENOENT : errno;
     }
     /* Renaming onto a symbolic link would replace the link, not its file. */
-    if (realpath(path, output->path) == NULL &&
+    if (realpath(path, output->path) == nullptr &&
         snprintf(output->path, sizeof output->path, "%s", path) >= (int)sizeof output->path) {
         return ENAMETOOLONG;
     }
     snprintf(output->scratch_path, sizeof output->scratch_path, "%s.%ld.part", output->path,
              (long)getpid());
     output->stream = fopen(output->scratch_path, "wxe");
-    if (output->stream == NULL) {
+    if (output->stream == nullptr) {
         return errno;
     }
     if (exists) {

@@ -2,7 +2,6 @@
 #ifndef OPAL_TEXT_PARSE_H
 #define OPAL_TEXT_PARSE_H
 
-#include <stdbool.h>
 #include <stdint.h>
 
 /* 1000 or 1e3. */

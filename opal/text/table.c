@@ -1,7 +1,6 @@
 #include "opal/text/table.h"
 
 #include <math.h>
-#include <stdbool.h>
 
 #include "opal/base/arithmetic.h"
 
@@ -26,8 +25,8 @@ static struct shown show(const struct opal_table *table, size_t row, size_t colu
     const enum opal_unit unit = table->columns[column].unit;
     struct shown shown = {
         cell.text, {""}, 2 * (size_t)OPAL_MIN(cell.indent, DEEPEST_INDENT), false};
-    shown.is_empty = cell.text != NULL ? *cell.text == '\0' : isnan(cell.number);
-    if (cell.text == NULL && !(shown.is_empty && unit == OPAL_TEXT)) {
+    shown.is_empty = cell.text != nullptr ? *cell.text == '\0' : isnan(cell.number);
+    if (cell.text == nullptr && !(shown.is_empty && unit == OPAL_TEXT)) {
         shown.number = opal_readable(cell.number, unit);
     }
     return shown;
@@ -35,21 +34,21 @@ static struct shown show(const struct opal_table *table, size_t row, size_t colu
 
 static const char *text_of(const struct shown *shown)
 {
-    return shown->text != NULL ? shown->text : shown->number.text;
+    return shown->text != nullptr ? shown->text : shown->number.text;
 }
 
 /* A width of 0 hides the column. */
 static void find_widths(const struct opal_table *table, size_t first_row, size_t end_row,
                         size_t least, size_t widths[OPAL_TABLE_MAX_COLUMNS])
 {
-    for (size_t column = 0; table->columns[column].key != NULL; column++) {
+    for (size_t column = 0; table->columns[column].key != nullptr; column++) {
         const char *heading = table->columns[column].heading;
         size_t width = 0;
-        for (size_t row = first_row; heading != NULL && row < end_row; row++) {
+        for (size_t row = first_row; heading != nullptr && row < end_row; row++) {
             const struct shown shown = show(table, row, column);
             const size_t needed =
                 OPAL_MAX(shown.indent + opal_text_columns(text_of(&shown)), least);
-            width = shown.is_empty && (least == 0 || shown.text == NULL)
+            width = shown.is_empty && (least == 0 || shown.text == nullptr)
                         ? width
                         : OPAL_MAX(width, OPAL_MIN(needed, WIDEST_COLUMN));
         }
@@ -77,7 +76,7 @@ static void write_line(FILE *stream, const struct opal_table *table, size_t line
                        const size_t *widths)
 {
     size_t pending = 0;
-    for (size_t column = 0; table->columns[column].key != NULL; column++) {
+    for (size_t column = 0; table->columns[column].key != nullptr; column++) {
         if (widths[column] == 0) {
             continue;
         }
@@ -92,7 +91,7 @@ static void write_line(FILE *stream, const struct opal_table *table, size_t line
 
 static void write_for_people(FILE *stream, const struct opal_table *table)
 {
-    size_t widths[OPAL_TABLE_MAX_COLUMNS] = {0};
+    size_t widths[OPAL_TABLE_MAX_COLUMNS] = {};
     find_widths(table, 0, table->rows, 0, widths);
     for (size_t line = 0; line <= table->rows; line++) {
         write_line(stream, table, line, widths);
@@ -102,7 +101,7 @@ static void write_for_people(FILE *stream, const struct opal_table *table)
 void opal_table_write_row(FILE *stream, const struct opal_table *table, size_t row,
                           bool with_headings)
 {
-    size_t widths[OPAL_TABLE_MAX_COLUMNS] = {0};
+    size_t widths[OPAL_TABLE_MAX_COLUMNS] = {};
     find_widths(table, row, row + 1, USUAL_WIDTH, widths);
     if (with_headings) {
         write_line(stream, table, 0, widths);
@@ -113,12 +112,12 @@ void opal_table_write_row(FILE *stream, const struct opal_table *table, size_t r
 static void write_csv(FILE *stream, const struct opal_table *table)
 {
     for (size_t line = 0; line <= table->rows; line++) {
-        for (size_t column = 0; table->columns[column].key != NULL; column++) {
+        for (size_t column = 0; table->columns[column].key != nullptr; column++) {
             const struct opal_cell cell =
                 line > 0 ? table->cell(table, line - 1, column)
                          : (struct opal_cell){.text = table->columns[column].key};
             fputs(column > 0 ? "," : "", stream);
-            if (cell.text != NULL) {
+            if (cell.text != nullptr) {
                 opal_write_text(stream, cell.text, OPAL_FORMAT_CSV);
             } else {
                 fputs(opal_exact(cell.number).text, stream);

@@ -2,8 +2,6 @@
 #ifndef OPAL_TEXT_TABLE_H
 #define OPAL_TEXT_TABLE_H
 
-#include <stdbool.h>
-
 #include "opal/text/escape.h"
 #include "opal/text/units.h"
 

@@ -1,7 +1,6 @@
 #include "opal/text/units.h"
 
 #include <math.h>
-#include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <string.h>

@@ -8,7 +8,7 @@
 
 bool opal_writer_flush(struct opal_writer *writer)
 {
-    if (writer->sink != NULL) {
+    if (writer->sink != nullptr) {
         writer->sink(writer->buffer, writer->used);
         writer->used = 0;
     }
@@ -48,7 +48,7 @@ void opal_put_open(struct opal_writer *writer, const char *key, const char *brac
     if (writer->last != '\0' && writer->last != '{' && writer->last != '[') {
         opal_put(writer, *bracket == '{' || *bracket == '[' ? ",\n" : ",");
     }
-    if (key != NULL) {
+    if (key != nullptr) {
         opal_put(writer, "\"");
         opal_put(writer, key);
         opal_put(writer, "\":");
@@ -86,6 +86,6 @@ void opal_put_decimal(struct opal_writer *writer, const char *key, int64_t value
 void opal_put_counts(struct opal_writer *writer, const int64_t *counts, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
-        opal_put_count(writer, NULL, counts[i]);
+        opal_put_count(writer, nullptr, counts[i]);
     }
 }

@@ -2,7 +2,6 @@
 #ifndef OPAL_TEXT_WRITER_H
 #define OPAL_TEXT_WRITER_H
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 

@@ -20,7 +20,7 @@ static OPAL_THREAD_LOCAL struct history {
 /* A child's CPU time starts again from zero. */
 static void forget(void)
 {
-    history = (struct history){0};
+    history = (struct history){};
 }
 
 static OPAL_CONSTRUCTOR void load(void)

@@ -1,6 +1,5 @@
 /* The public functions for CPU time. */
 #include <errno.h>
-#include <stdbool.h>
 
 #include "opal/base/arithmetic.h"
 #include "opal/usage/cpu.h"
@@ -13,7 +12,7 @@ static bool is_scope(wtime_scope scope)
 
 int wtime_usage_read(wtime_scope scope, wtime_usage *usage)
 {
-    if (usage == NULL || !is_scope(scope)) {
+    if (usage == nullptr || !is_scope(scope)) {
         return WTIME_ERR_ARGUMENT;
     }
     const int saved_errno = errno;
@@ -28,7 +27,7 @@ int wtime_usage_read(wtime_scope scope, wtime_usage *usage)
 
 int wtime_usage_granularity(wtime_scope scope, wtime_granularity *granularity)
 {
-    if (granularity == NULL || !is_scope(scope)) {
+    if (granularity == nullptr || !is_scope(scope)) {
         return WTIME_ERR_ARGUMENT;
     }
     const int saved_errno = errno;
@@ -65,7 +64,7 @@ int64_t wtime_usage_cpu_ns(wtime_usage usage)
 
 int wtime_usage_start(wtime_stopwatch *stopwatch, wtime_scope scope)
 {
-    if (stopwatch == NULL) {
+    if (stopwatch == nullptr) {
         return WTIME_ERR_ARGUMENT;
     }
     if (stopwatch->running) {
@@ -81,7 +80,7 @@ int wtime_usage_start(wtime_stopwatch *stopwatch, wtime_scope scope)
 
 int wtime_usage_stop(wtime_stopwatch *stopwatch, wtime_usage *lap)
 {
-    if (stopwatch == NULL) {
+    if (stopwatch == nullptr) {
         return WTIME_ERR_ARGUMENT;
     }
     if (!stopwatch->running) {
@@ -95,7 +94,7 @@ int wtime_usage_stop(wtime_stopwatch *stopwatch, wtime_usage *lap)
     const wtime_usage elapsed = wtime_usage_subtract(now, stopwatch->started);
     stopwatch->total = wtime_usage_add(stopwatch->total, elapsed);
     stopwatch->running = 0;
-    if (lap != NULL) {
+    if (lap != nullptr) {
         *lap = elapsed;
     }
     return WTIME_SUCCESS;

@@ -8,8 +8,8 @@
 #include "test/perf/compare.h"
 #include "test/perf/own_timer.h"
 
-static _Thread_local volatile double seconds_sink;
-static _Thread_local volatile uint64_t ticks_sink;
+static thread_local volatile double seconds_sink;
+static thread_local volatile uint64_t ticks_sink;
 static _Atomic bool stop;
 
 REPEAT(bare, ticks_sink = opal_counter_ordered().ticks)
@@ -107,10 +107,10 @@ int main(int argc, char **argv)
         pin_to(0);
         time_dense_reads(true);
         puts(" with a second thread reading");
-        pthread_create(&other, NULL, read_alongside, NULL);
+        pthread_create(&other, nullptr, read_alongside, nullptr);
         time_dense_reads(true);
         stop = true;
-        pthread_join(other, NULL);
+        pthread_join(other, nullptr);
     } else {
         time_dense_reads(false);
     }

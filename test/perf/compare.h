@@ -2,7 +2,6 @@
 #ifndef TEST_PERF_COMPARE_H
 #define TEST_PERF_COMPARE_H
 
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 

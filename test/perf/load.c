@@ -9,13 +9,13 @@ static char preload[4096];
 
 static void start(char *setting)
 {
-    char *environment[] = {setting, NULL};
+    char *environment[] = {setting, nullptr};
     pid_t child = 0;
-    posix_spawn(&child, arguments[0], NULL, NULL, arguments, environment);
-    waitpid(child, NULL, 0);
+    posix_spawn(&child, arguments[0], nullptr, nullptr, arguments, environment);
+    waitpid(child, nullptr, 0);
 }
 
-REPEAT(plain, start(NULL))
+REPEAT(plain, start(nullptr))
 REPEAT(preloaded, start(preload))
 
 int main(int argc, char **argv)

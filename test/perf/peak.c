@@ -11,7 +11,7 @@ int main(int argc, char **argv)
         execvp(argv[1], argv + 1);
         _exit(127);
     }
-    wait(NULL);
+    wait(nullptr);
     getrusage(RUSAGE_CHILDREN, &usage);
     fprintf(stderr, "%ld\n", usage.ru_maxrss / 1000);
     return 0;

@@ -48,7 +48,7 @@ REPEAT(by_handle, wtime_region_enter(handle); wtime_region_leave(handle))
 
 int main(void)
 {
-    MPI_Init(NULL, NULL);
+    MPI_Init(nullptr, nullptr);
     find_own_timer();
     wtime_region_handle("by handle", &handle);
     for (int i = 0; i < TIMES; i++) {

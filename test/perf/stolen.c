@@ -16,7 +16,7 @@ enum {
 int main(int argc, char **argv)
 {
     MPI_Init(&argc, &argv);
-    const int64_t length_ns = (int64_t)(1e9 * strtod(argc > 1 ? argv[1] : "10", NULL));
+    const int64_t length_ns = (int64_t)(1e9 * strtod(argc > 1 ? argv[1] : "10", nullptr));
     const int64_t start_ns = work_clock_ns(CLOCK_MONOTONIC);
     int64_t called_ns = start_ns;
     int64_t stolen_ns = 0;

@@ -80,7 +80,7 @@ static struct starts time_starts(bool aligned)
 {
     static double left_ns[3][STARTS];
     static double kept_ns[STARTS];
-    wtime_start start = {0};
+    wtime_start start = {};
     MPI_Barrier(MPI_COMM_WORLD);
     for (int i = 0; i < STARTS; i++) {
         if (aligned && i % 5000 == 0) {

@@ -67,16 +67,16 @@ static __attribute__((constructor)) void start_noise(void)
         timer_t timer;
         true_ns(); /* so that the handler need not look the function up */
         sigaction(SIGURG, &(struct sigaction){.sa_handler = make_noise, .sa_flags = SA_RESTART},
-                  NULL);
+                  nullptr);
         /* By CPU time: the hosts share cores, so noise made while asleep would hit another host. */
         timer_create(CLOCK_PROCESS_CPUTIME_ID, &event, &timer);
-        timer_settime(timer, 0, &often, NULL);
+        timer_settime(timer, 0, &often, nullptr);
     }
 }
 
 static int leads_far(int file)
 {
-    struct sockaddr_in peer = {0};
+    struct sockaddr_in peer = {};
     socklen_t size = sizeof peer;
     return far_ns > 0 && getpeername(file, (struct sockaddr *)&peer, &size) == 0 &&
            peer.sin_family == AF_INET && (int)(ntohl(peer.sin_addr.s_addr) & 0xff) == 5 + 6 - host;
@@ -98,7 +98,7 @@ int clock_gettime(clockid_t clock, struct timespec *now)
 ssize_t writev(int file, const struct iovec *parts, int count)
 {
     static ssize_t (*real)(int, const struct iovec *, int);
-    if (real == NULL) {
+    if (real == nullptr) {
         void *address = dlsym(RTLD_NEXT, "writev");
         memcpy(&real, &address, sizeof real);
     }

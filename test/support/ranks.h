@@ -4,7 +4,6 @@
 #define TEST_SUPPORT_RANKS_H
 
 #include <mpi.h>
-#include <stdbool.h>
 #include <stdio.h>
 
 static int world_rank;
@@ -13,7 +12,7 @@ static int world_size;
 static inline void ranks_begin(int threading)
 {
     int provided = 0;
-    MPI_Init_thread(NULL, NULL, threading, &provided);
+    MPI_Init_thread(nullptr, nullptr, threading, &provided);
     MPI_Comm_rank(MPI_COMM_WORLD, &world_rank);
     MPI_Comm_size(MPI_COMM_WORLD, &world_size);
 }

@@ -3,7 +3,6 @@
 #define TEST_SUPPORT_TAP_H
 
 #include <stdarg.h>
-#include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
 

@@ -11,14 +11,14 @@
 static inline double test_setting(const char *name)
 {
     const char *text = getenv(name);
-    return text != NULL ? strtod(text, NULL) : 0;
+    return text != nullptr ? strtod(text, nullptr) : 0;
 }
 
 /* The C library's own, past faulty_host.c. */
 static inline int real_clock_gettime(clockid_t clock, struct timespec *now)
 {
     static int (*real)(clockid_t, struct timespec *);
-    if (real == NULL) {
+    if (real == nullptr) {
         void *address = dlsym(dlopen("libc.so.6", RTLD_LAZY), "clock_gettime");
         memcpy(&real, &address, sizeof real);
     }

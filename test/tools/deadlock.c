@@ -152,7 +152,7 @@ static bool *judge(const struct profile *profile)
 {
     struct partners partners = deadlock_find(profile);
     bool *is_stuck = partners.is_stuck;
-    partners.is_stuck = NULL;
+    partners.is_stuck = nullptr;
     partners_close(&partners);
     return is_stuck;
 }
@@ -191,14 +191,14 @@ static void try_one(bool is_sound, bool has_wildcards, struct tally *tally)
     free(is_stuck);
     is_stuck = judge(&profile);
     tally->deadlocks += are_all_inside;
-    tally->missed += are_all_inside && memchr(is_stuck, false, (size_t)size) != NULL;
+    tally->missed += are_all_inside && memchr(is_stuck, false, (size_t)size) != nullptr;
     free(is_stuck);
     record_free(&profile_record, &profile);
 }
 
 int main(void)
 {
-    struct tally tally = {0};
+    struct tally tally = {};
     for (int i = 0; i < PROGRAMS; i++) {
         try_one(i % 2 == 0, i % 4 < 2, &tally);
     }

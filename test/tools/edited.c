@@ -8,13 +8,13 @@
 static void work(const char *region, double seconds)
 {
     wtime_region_begin(region);
-    nanosleep(&(struct timespec){.tv_nsec = (long)(seconds * 1e9)}, NULL);
+    nanosleep(&(struct timespec){.tv_nsec = (long)(seconds * 1e9)}, nullptr);
     wtime_region_end(region);
 }
 
 static void step(int rank)
 {
-    double sums[8] = {0};
+    double sums[8] = {};
 #ifdef EDITED
     const double seconds = 0.02 + 0 * rank;
 #line 100

@@ -36,7 +36,7 @@ static void show_part_of(FILE *stream, const struct result *result)
     const struct window window = {
         .from_s = 1e-4,
         .to_s = 10,
-        .region = profile->regions.count > 0 ? profile->regions.items->name : NULL};
+        .region = profile->regions.count > 0 ? profile->regions.items->name : nullptr};
     record_copy(&profile_record, &copy.profile, profile);
     if (window_apply(&copy.profile, window, &problem)) {
         show_profile(stream, &copy);
@@ -50,7 +50,7 @@ static void use_bench(FILE *stream, const struct result *result)
         .threshold = 0.02, .margin = 0.3, .assumed_spread = 0.1, .tick_s = 2e-8, .in_turns = true};
     struct result twice[] = {*result, *result};
     const result_list sides[] = {{.items = twice, .count = 2}, {.items = twice, .count = 2}};
-    struct comparison comparison = {0};
+    struct comparison comparison = {};
     page_bench(stream, sides);
     bench_write_histograms(stream, &result->bench.results);
     comparison_make(sides, &rules, &comparison);
@@ -61,7 +61,7 @@ static void compare_with_itself(FILE *stream, const struct result *result)
 {
     const profile_set sets[] = {{.items = &result, .count = 1}, {.items = &result, .count = 1}};
     for (int scales = 0; scales < 2; scales++) {
-        struct comparison comparison = {0};
+        struct comparison comparison = {};
         if (scales) {
             runs_scale(sets, 2, false, &comparison);
         } else {
@@ -117,7 +117,7 @@ static void use_result(FILE *stream, const struct result *result)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     static FILE *nowhere;
-    nowhere = nowhere != NULL ? nowhere : fopen("/dev/null", "w");
+    nowhere = nowhere != nullptr ? nowhere : fopen("/dev/null", "w");
     char *text = calloc(size + 1, 1);
     memcpy(text, data, size);
 

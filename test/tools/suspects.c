@@ -74,7 +74,7 @@ static double about(double value)
 /* Hosts under one switch of 20 are twice as near as the others. */
 static struct health sound_cluster(int hosts)
 {
-    struct health health = {0};
+    struct health health = {};
     const health_pair_list pairs = health_pairs_of(hosts, ROUNDS);
     for (int i = 0; i < hosts; i++) {
         *LIST_ADD(health.hosts) = (struct health_host){.name = memory_format("n%d", i),
@@ -125,7 +125,7 @@ static void check_suspects(struct health *health, fault_list faults, const char 
     FILE *stream = text_begin(&text);
     suspects_name(health, &faults);
     LIST_EACH (suspect, health->suspects) {
-        fprintf(stream, "%s%s%s %s; ", suspect->host, suspect->peer != NULL ? "-" : "",
+        fprintf(stream, "%s%s%s %s; ", suspect->host, suspect->peer != nullptr ? "-" : "",
                 or_empty(suspect->peer), suspect->measure);
     }
     char *named = text_end(&text);

@@ -51,13 +51,13 @@ void blames_store(struct blames *blames, struct profile *profile)
 {
     size_t count = 0;
     struct lookup lookup = lookup_open(profile);
-    struct opal_map caused_by_rank = {0};
+    struct opal_map caused_by_rank = {};
     struct blame **sorted =
         memory_checked(opal_map_sorted(&blames->by_site, longest_first, &count));
     for (size_t i = 0; i < count; i++) {
         double *caused_s = MAP_AT(double, caused_by_rank, 0, map_key(sorted[i]->rank));
         const struct profile_site *site = lookup_site(&lookup, sorted[i]->site);
-        if (site != NULL && (i < MOST_BLAMES || *caused_s == 0)) {
+        if (site != nullptr && (i < MOST_BLAMES || *caused_s == 0)) {
             keep(profile, site, sorted[i]);
         }
         *caused_s += sorted[i]->wait_s;

@@ -2,7 +2,7 @@
 
 struct index booking_index_calls(const struct profile *profile)
 {
-    struct index calls = {0};
+    struct index calls = {};
     LIST_EACH (call, profile->calls) {
         index_add(&calls, call->name);
     }
@@ -22,7 +22,7 @@ bool booking_add(const struct lookup *lookup, const struct index *calls, double 
                  struct booking booking)
 {
     struct profile_site *site = lookup_whole_site(lookup, id);
-    if (site == NULL) {
+    if (site == nullptr) {
         return false;
     }
     struct profile_site *caller = lookup_site(lookup, id);

@@ -54,7 +54,7 @@ static size_t row_for(struct tally *tally, const char *key, char *name)
 
 static void add_sites(struct tally *tally)
 {
-    site_sighting_list own = {0};
+    site_sighting_list own = {};
     LIST_EACH (site, tally->profile->sites) {
         *LIST_ADD(own) =
             (struct site_sighting){.site = site, .ranks = (double)tally->profile->ranks.count};
@@ -73,7 +73,7 @@ static void add_sites(struct tally *tally)
         free(row->name);
         row->name = memory_format("%s%s", or_empty(site->name), where);
         free(where);
-        if (!tally->is_b && row->was == NULL && !isnan(site->place.line)) {
+        if (!tally->is_b && row->was == nullptr && !isnan(site->place.line)) {
             row->was = memory_copy_text(site->place.location);
         }
         add_amounts(tally, row,
@@ -158,10 +158,10 @@ static void add_kind(comparison_change_list *changes, const profile_set *const s
     }
     LIST_EACH (row, tally.rows) {
         const size_t index = (size_t)(row - tally.rows.items);
-        if (row->was != NULL &&
+        if (row->was != nullptr &&
             strcmp(row->was, or_empty(tally.sites.items[index].site->place.location)) == 0) {
             free(row->was);
-            row->was = NULL;
+            row->was = nullptr;
         }
         row->kind = memory_copy_text(kind);
         row->change_s = row->b_s - ideal * row->a_s;
@@ -182,7 +182,7 @@ static bool were_all_sampled(const profile_set *set)
     LIST_EACH (launch, *set) {
         were_sampled = were_sampled && (*launch)->profile.stacks.count > 0;
         LIST_EACH (rank, (*launch)->profile.ranks) {
-            were_sampled = were_sampled && rank->unsampled == NULL;
+            were_sampled = were_sampled && rank->unsampled == nullptr;
         }
     }
     return were_sampled;

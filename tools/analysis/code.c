@@ -65,8 +65,8 @@ static bool is_clear(const struct study *study, struct excess excess)
 
 static function_list list_functions(const struct study *study)
 {
-    function_list functions = {0};
-    struct index names = {0};
+    function_list functions = {};
+    struct index names = {};
     for (size_t i = 0; i < study->profile->stacks.count; i++) {
         const struct profile_stack *stack = &study->profile->stacks.items[i];
         const struct excess excess = study->excesses.by_stack[i];
@@ -101,7 +101,7 @@ static const struct function *choose_function(const struct study *study,
 {
     double most_s = 0;
     double clearest = 0;
-    const struct function *chosen = NULL;
+    const struct function *chosen = nullptr;
     LIST_EACH (function, *functions) {
         most_s = fmax(most_s, extra_of(function->excess));
     }
@@ -114,8 +114,8 @@ static const struct function *choose_function(const struct study *study,
     LIST_EACH (function, *functions) {
         if (extra_of(function->excess) >= least_s && is_clear(study, function->excess) &&
             extra_share(function) >= clearest - CLEARER &&
-            (chosen == NULL || function->height_s / function->excess.own_s <
-                                   chosen->height_s / chosen->excess.own_s)) {
+            (chosen == nullptr || function->height_s / function->excess.own_s <
+                                      chosen->height_s / chosen->excess.own_s)) {
             chosen = function;
         }
     }
@@ -124,9 +124,9 @@ static const struct function *choose_function(const struct study *study,
 
 static char *find_caller(const struct study *study, const struct function *function)
 {
-    struct index names = {0};
-    number_list extras = {0};
-    text_list callers = {0};
+    struct index names = {};
+    number_list extras = {};
+    text_list callers = {};
     for (size_t i = 0; i < study->profile->stacks.count; i++) {
         const text_list *frames = &study->profile->stacks.items[i].functions;
         size_t above = frames->count;
@@ -143,10 +143,10 @@ static char *find_caller(const struct study *study, const struct function *funct
         }
         extras.items[index] += extra_of(study->excesses.by_stack[i]);
     }
-    char *caller = NULL;
-    for (size_t i = 0; i < extras.count && caller == NULL; i++) {
+    char *caller = nullptr;
+    for (size_t i = 0; i < extras.count && caller == nullptr; i++) {
         if (extras.items[i] >= 0.75 * extra_of(function->excess) &&
-            strstr(callers.items[i], "+0x") == NULL) {
+            strstr(callers.items[i], "+0x") == nullptr) {
             caller = memory_copy_text(callers.items[i]);
         }
     }
@@ -177,21 +177,21 @@ static void study_functions(struct study *study)
     function_list functions = list_functions(study);
     const double telling_s = least_telling_s(study);
     const struct function *chosen = choose_function(study, &functions, telling_s);
-    struct excess states[STACK_STATES] = {{0}};
+    struct excess states[STACK_STATES] = {{}};
     for (size_t i = 0; i < study->profile->stacks.count; i++) {
         excess_add(&states[profile_stack_state(&study->profile->stacks.items[i])],
                    study->excesses.by_stack[i]);
     }
-    if (chosen != NULL) {
+    if (chosen != nullptr) {
         code->function = memory_copy_text(chosen->name);
         code->caller = find_caller(study, chosen);
         code->function_s = extra_of(chosen->excess);
     }
     for (enum stack_kind state = STACK_RUNNING + 1; state < STACK_STATES; state++) {
         const double extra_s =
-            chosen != NULL ? chosen->extra_by_state_s[state] : extra_of(states[state]);
+            chosen != nullptr ? chosen->extra_by_state_s[state] : extra_of(states[state]);
         const double least_s =
-            chosen != NULL ? extra_of(chosen->excess) / 2 : fmax(telling_s, code->function_s);
+            chosen != nullptr ? extra_of(chosen->excess) / 2 : fmax(telling_s, code->function_s);
         if (extra_s > least_s && is_clear(study, states[state])) {
             code->state = stack_state_name(state);
             code->function_s = extra_s;
@@ -219,7 +219,7 @@ static void study_stretches(struct study *study)
     span_list spans = spans_of(study->profile, &study->excesses);
     LIST_EACH (span, spans) {
         char *between = code_between_text(span->before, span->after);
-        char *name = memory_format("%s%s%s", between, span->region != NULL ? ", in region " : "",
+        char *name = memory_format("%s%s%s", between, span->region != nullptr ? ", in region " : "",
                                    or_empty(span->region));
         add_row(study, "stretch", name, span->excess);
         free(name);
@@ -250,12 +250,12 @@ static double find_sample_s(const struct profile *profile)
     const double run_s = efficiency_of(profile).run_s;
     double most_s = 0;
     LIST_EACH (rank, profile->ranks) {
-        for (size_t i = SAMPLE_NUMBERS - 1; profile->scope != NULL && i < rank->samples.count;
+        for (size_t i = SAMPLE_NUMBERS - 1; profile->scope != nullptr && i < rank->samples.count;
              i += SAMPLE_NUMBERS) {
             most_s = fmax(most_s, rank->samples.items[i]);
         }
     }
-    return profile->scope != NULL ? most_s : fmin(fmax(run_s / 250, 0.004), 0.032);
+    return profile->scope != nullptr ? most_s : fmin(fmax(run_s / 250, 0.004), 0.032);
 }
 
 struct code code_of(const struct profile *profile, const struct finding *finding)

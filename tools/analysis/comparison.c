@@ -29,8 +29,8 @@ char *comparison_key_of(const struct bench_row *row)
 /* In order of first appearance. */
 static measurement_list group_rows(const result_list sides[2])
 {
-    measurement_list measurements = {0};
-    struct index keys = {0};
+    measurement_list measurements = {};
+    struct index keys = {};
     for (int side = 0; side < 2; side++) {
         LIST_EACH (launch, sides[side]) {
             LIST_EACH (row, launch->bench.results) {
@@ -67,8 +67,8 @@ static struct opal_estimate estimate(const launch_list *rows, const launch_list 
     }
     double *logs = memory_allocate(rows->count, sizeof *logs);
     for (size_t i = 0; i < rows->count; i++) {
-        logs[i] =
-            log_of(rows->items[i].median_s) - (base != NULL ? log_of(base->items[i].median_s) : 0);
+        logs[i] = log_of(rows->items[i].median_s) -
+                  (base != nullptr ? log_of(base->items[i].median_s) : 0);
     }
     const struct opal_estimate result = opal_estimate_mean(logs, rows->count);
     free(logs);
@@ -110,8 +110,8 @@ static void narrow_to_ranges(struct comparison_row *row, const launch_list *a, c
 struct comparison_row comparison_of(const launch_list *a, const launch_list *b,
                                     const struct comparison_rules *rules, size_t comparisons)
 {
-    const struct opal_estimate of_a = estimate(a, NULL, rules->assumed_spread);
-    const struct opal_estimate of_b = estimate(b, NULL, rules->assumed_spread);
+    const struct opal_estimate of_a = estimate(a, nullptr, rules->assumed_spread);
+    const struct opal_estimate of_b = estimate(b, nullptr, rules->assumed_spread);
     const bool has_pairs = rules->in_turns && a->count == b->count && a->count > 1;
     const struct opal_estimate change =
         has_pairs ? estimate(b, a, 0) : opal_estimate_difference(of_a, of_b);
@@ -144,7 +144,7 @@ struct comparison_gaps comparison_make(const result_list sides[2],
                                        struct comparison *comparison)
 {
     const measurement_list measurements = group_rows(sides);
-    struct comparison_gaps gaps = {0};
+    struct comparison_gaps gaps = {};
     size_t matched = 0;
     LIST_EACH (measurement, measurements) {
         matched += is_matched(measurement);

@@ -32,16 +32,16 @@ static void add_edge(struct graph *graph, size_t waiting, size_t awaited)
 
 static size_t node_of(const struct graph *graph, const struct profile_rank *rank)
 {
-    return rank != NULL ? (size_t)(rank - graph->partners->lookup.profile->ranks.items)
-                        : graph->extra + UNKNOWN;
+    return rank != nullptr ? (size_t)(rank - graph->partners->lookup.profile->ranks.items)
+                           : graph->extra + UNKNOWN;
 }
 
 /* If the rank needs all its receives to complete, adds an edge for each whose send has not begun,
  * and returns their number. Otherwise returns 0. */
 static size_t add_needed_senders(struct graph *graph, const struct profile_rank *rank)
 {
-    const bool needs_all = strstr(rank->in_call, "any") == NULL &&
-                           strstr(rank->in_call, "some") == NULL && !(rank->threads > 1);
+    const bool needs_all = strstr(rank->in_call, "any") == nullptr &&
+                           strstr(rank->in_call, "some") == nullptr && !(rank->threads > 1);
     size_t count = 0;
     LIST_EACH (await, rank->awaits) {
         if (needs_all && await_is(await, "receive") && !isnan(await->lane) &&
@@ -63,7 +63,7 @@ static void add_possible_partners(struct graph *graph, const struct profile_rank
         const struct partners_team *team = partners_team_of(partners, await);
         const enum partner_state state = partners_state(partners, rank, await);
         lacks_partner |= state == PARTNER_IS_MISSING;
-        if (team != NULL) {
+        if (team != nullptr) {
             /* If some members are unknown, or all have begun the collective, the rank may be
              * waiting for any rank. */
             const bool knows_all = (double)team->members.count >= await->members;
@@ -89,7 +89,7 @@ static void add_rank(struct graph *graph, const struct profile_rank *rank)
 {
     const size_t own = node_of(graph, rank);
     add_edge(graph, graph->extra + ANY_RANK, own);
-    if (rank->in_call == NULL || !(rank->in_call_s >= PARTNERS_STILL_S) ||
+    if (rank->in_call == nullptr || !(rank->in_call_s >= PARTNERS_STILL_S) ||
         rank->has_free_thread == FLAG_YES) {
         add_edge(graph, own, graph->extra + UNKNOWN);
         return;
@@ -107,7 +107,7 @@ static void add_teams(struct graph *graph)
     const struct opal_map *teams = &graph->partners->teams;
     for (size_t i = 0; i < teams->capacity; i++) {
         const struct partners_team *team = teams->slots[i].value;
-        for (size_t j = 0; team != NULL && j < team->members.count; j++) {
+        for (size_t j = 0; team != nullptr && j < team->members.count; j++) {
             const struct profile_rank *member = team->members.items[j];
             if (partners_count(graph->partners, member, (double)teams->slots[i].second) <
                 team->most_awaited) {

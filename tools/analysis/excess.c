@@ -77,9 +77,9 @@ static struct excess weight_at(const struct profile *profile, const struct profi
     size_t index = 0;
     CAUSE_SEARCH(index, 0, profile->phases.count, profile->phases.items[index].to_s > at_s);
     const struct profile_phase *phase =
-        index < profile->phases.count ? &profile->phases.items[index] : NULL;
-    if (phase == NULL || at_s < phase->from_s || isnan(phase->rank)) {
-        return (struct excess){0};
+        index < profile->phases.count ? &profile->phases.items[index] : nullptr;
+    if (phase == nullptr || at_s < phase->from_s || isnan(phase->rank)) {
+        return (struct excess){};
     }
     return phase->rank == rank->rank
                ? (struct excess){.own_s = 1}
@@ -95,7 +95,7 @@ static void add_by_phase(struct adding *adding, const struct profile_rank *rank)
     }
     for (size_t instant = 0; instant < rank->history.count; instant++) {
         const struct profile_state *state = profile_state_at(profile, rank, instant);
-        if (state != NULL && state->state == CAUSE_OUTSIDE) {
+        if (state != nullptr && state->state == CAUSE_OUTSIDE) {
             const struct excess weight =
                 weight_at(profile, rank, ((double)instant + 0.5) * profile->history_s);
             add_stretch(adding,
@@ -114,11 +114,11 @@ static void drop_uneven_samples(struct adding *adding)
     const struct profile *profile = adding->profile;
     size_t unsampled = 0;
     LIST_EACH (rank, profile->ranks) {
-        unsampled += rank->unsampled != NULL;
+        unsampled += rank->unsampled != nullptr;
     }
     for (size_t i = 0; unsampled > 0 && i < profile->stacks.count; i++) {
         if (profile_stack_state(&profile->stacks.items[i]) == STACK_RUNNING) {
-            adding->excesses.by_stack[i] = (struct excess){0};
+            adding->excesses.by_stack[i] = (struct excess){};
         }
     }
 }

@@ -77,7 +77,7 @@ static void judge_class(const struct reading *readings, size_t count, const doub
 static size_t *classes_of(const struct health *health)
 {
     size_t *classes = memory_allocate(health->hosts.count, sizeof *classes);
-    struct index kinds = {0};
+    struct index kinds = {};
     for (size_t i = 0; i < health->hosts.count; i++) {
         const struct health_host *host = &health->hosts.items[i];
         char *kind = memory_format("%.0f %s", host->ranks, or_empty(host->cpu));
@@ -111,7 +111,7 @@ static double bandwidth_of(const struct health_link *link)
 
 static reading_list readings_of(const struct health *health)
 {
-    reading_list readings = {0};
+    reading_list readings = {};
     size_t *classes = classes_of(health);
     for (size_t i = 0; i < health->links.count; i++) {
         const struct health_link *link = &health->links.items[i];
@@ -180,7 +180,7 @@ static int by_place_greatest_first(const void *left, const void *right)
 
 fault_list faults_find(const struct health *health, const double limits[FAULT_MEASURES])
 {
-    fault_list faults = {0};
+    fault_list faults = {};
     reading_list readings = readings_of(health);
     LIST_SORT(readings, best_first);
     for (size_t first = 0, end = 0; first < readings.count; first = end) {
@@ -211,7 +211,7 @@ void faults_confirm(fault_list *faults, const fault_list *earlier)
     size_t kept = 0;
     LIST_EACH (fault, *faults) {
         if (earlier->count > 0 &&
-            bsearch(fault, earlier->items, earlier->count, sizeof *fault, by_place) != NULL) {
+            bsearch(fault, earlier->items, earlier->count, sizeof *fault, by_place) != nullptr) {
             faults->items[kept++] = *fault;
         }
     }
@@ -233,8 +233,8 @@ void faults_summarise_hosts(struct health *health)
         number_list latencies_s;
         number_list bandwidths;
     } *links = memory_allocate(health->hosts.count, sizeof *links);
-    number_list offsets_s = {0};
-    number_list drifts_ppm = {0};
+    number_list offsets_s = {};
+    number_list drifts_ppm = {};
     LIST_EACH (link, health->links) {
         for (int end = 0; end < 2; end++) {
             const size_t host = (size_t)(end == 0 ? link->host : link->peer);

@@ -64,7 +64,7 @@ static struct totals totals_of(const struct profile *profile)
         totals.asleep_s += fmax(rank->wall_s - rank->user_s - rank->system_s - rank->starved_s, 0);
     }
     totals.busiest = rank_with_most(profile, rank_outside_s);
-    if (totals.busiest != NULL) {
+    if (totals.busiest != nullptr) {
         totals.excess_s = rank_outside_s(totals.busiest) -
                           totals.shares.parts_s[SHARE_OUTSIDE] / (double)profile->ranks.count;
     }
@@ -89,7 +89,7 @@ bool finding_blames(const struct finding *finding, const struct profile_rank *ra
 /* Whether no other rank runs on the group's hosts. */
 static bool fills_its_hosts(const struct profile *profile, const struct finding *group)
 {
-    struct index hosts = {0};
+    struct index hosts = {};
     bool fills = true;
     LIST_EACH (rank, profile->ranks) {
         if (finding_blames(group, rank)) {
@@ -142,7 +142,7 @@ static void find_imbalance(const struct profile *profile, const struct totals *t
         const bool takes_turns =
             totals->together_s < TOGETHER_SHARE * totals->shares.parts_s[SHARE_OUTSIDE];
         finding->kind = takes_turns ? FINDING_TAKING_TURNS : FINDING_CHANGING_RANK;
-        finding->rank = NULL;
+        finding->rank = nullptr;
         finding->caused_s = totals->caused_computing_s;
     }
     finding->cost = share_of_run(totals, finding->caused_s);
@@ -155,7 +155,7 @@ static void weigh_cores(const struct totals *totals, struct finding *finding)
     const double starved =
         totals->shares.wall_s > 0 ? totals->starved_s / totals->shares.wall_s : 0;
     const double own =
-        rank != NULL && rank->wall_s > 0 ? fmin(fmax(rank->starved_s, 0) / rank->wall_s, 1) : 0;
+        rank != nullptr && rank->wall_s > 0 ? fmin(fmax(rank->starved_s, 0) / rank->wall_s, 1) : 0;
     finding->is_starved_alone = own >= LARGE_SHARE && own >= 1.5 * starved;
     finding->starved = finding->is_starved_alone ? own : starved;
     if (finding->starved < LARGE_SHARE || totals->starved_s < FINDING_NOTABLE_S) {
@@ -166,7 +166,7 @@ static void weigh_cores(const struct totals *totals, struct finding *finding)
     /* Ranks that are late because they sleep, or read files, need no core for that. */
     const bool works_on_cores =
         totals->asleep_s < totals->shares.parts_s[SHARE_OUTSIDE] / 2 || finding->caused_s == 0;
-    if (rank == NULL && finding->absent_rank == NULL && works_on_cores &&
+    if (rank == nullptr && finding->absent_rank == nullptr && works_on_cores &&
         starved >= fmax(imbalance, finding->cost / 2)) {
         finding->kind = FINDING_TOO_FEW_CORES;
     }
@@ -176,7 +176,7 @@ static void weigh_cores(const struct totals *totals, struct finding *finding)
  * communicating, but shows as uneven work which nobody seems to wait for. */
 static void find_absent_rank(const struct totals *totals, struct finding *finding)
 {
-    if (totals->busiest != NULL &&
+    if (totals->busiest != nullptr &&
         totals->excess_s > fmax(2 * finding->gain_s, LARGE_SHARE * totals->busiest->wall_s)) {
         finding->absent_rank = totals->busiest;
         finding->gain_s = totals->excess_s;
@@ -187,7 +187,7 @@ static void find_absent_rank(const struct totals *totals, struct finding *findin
 static void find_uneven_part(const struct profile *profile, const struct totals *totals,
                              struct finding *finding)
 {
-    if (profile->scope == NULL || totals->busiest == NULL) {
+    if (profile->scope == nullptr || totals->busiest == nullptr) {
         return;
     }
     const double most_s = rank_outside_s(totals->busiest);
@@ -212,7 +212,7 @@ static double undecided_s(const struct profile_figures *figures)
 
 static void locate(const struct profile *profile, struct finding *finding)
 {
-    if (finding->rank != NULL && finding->kind != FINDING_UNEVEN_WORK) {
+    if (finding->rank != nullptr && finding->kind != FINDING_UNEVEN_WORK) {
         locate_blame(profile, finding);
     } else if (finding->kind == FINDING_UNDECIDED) {
         locate_largest(profile, undecided_s, finding);
@@ -265,8 +265,8 @@ struct finding finding_of_waiting(const struct profile *profile)
 
 struct finding finding_of(const struct profile *profile)
 {
-    struct finding finding = {0};
-    return profile->scope == NULL && finding_in_ending(profile, &finding)
+    struct finding finding = {};
+    return profile->scope == nullptr && finding_in_ending(profile, &finding)
                ? finding
                : finding_of_waiting(profile);
 }

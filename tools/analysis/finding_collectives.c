@@ -28,7 +28,7 @@ static struct finding find_balance(const struct profile *profile)
     const double count = (double)profile->ranks.count;
     const double mean_s = all.parts_s[SHARE_OUTSIDE] / count;
     const struct profile_rank *busiest = rank_with_most(profile, rank_outside_s);
-    if (busiest != NULL && mean_s > 0 &&
+    if (busiest != nullptr && mean_s > 0 &&
         rank_outside_s(busiest) - mean_s >=
             fmax(2 * FINDING_NOTABLE_SHARE * all.wall_s / count, FINDING_NOTABLE_S)) {
         return (struct finding){.kind = FINDING_UNEVEN_WORK,
@@ -41,7 +41,7 @@ static struct finding find_balance(const struct profile *profile)
 struct finding finding_in_collectives(const struct profile *profile)
 {
     const struct profile_rank *culprit = rank_with_most(profile, caused_s);
-    if (culprit != NULL && stands_out(profile, culprit)) {
+    if (culprit != nullptr && stands_out(profile, culprit)) {
         struct finding finding = {
             .kind = FINDING_LATE_RANK, .rank = culprit, .caused_s = culprit->caused_wait_s};
         locate_blame(profile, &finding);

@@ -47,7 +47,7 @@ static bool is_ended_from_outside(const struct profile *profile, const struct pr
 bool finding_in_ending(const struct profile *profile, struct finding *finding)
 {
     const struct profile_rank *suspect = rank_with_most(profile, suspicion);
-    if (suspect == NULL) {
+    if (suspect == nullptr) {
         return false;
     }
     *finding =

@@ -36,8 +36,8 @@ static void add(struct function_row *row, const struct profile_rank *rank, doubl
 
 struct functions functions_open(const struct profile *profile)
 {
-    function_row_list rows = {0};
-    struct index keys = {0};
+    function_row_list rows = {};
+    struct index keys = {};
     size_t *row_of_stack = memory_allocate(profile->stacks.count, sizeof *row_of_stack);
     LIST_EACH (stack, profile->stacks) {
         const char *name = stack->functions.count > 0 ? stack->functions.items[0] : "unknown";
@@ -61,9 +61,9 @@ void functions_close(struct functions *functions)
 
 struct function_row *functions_find(const struct functions *functions, double stack)
 {
-    return stack >= 0 && stack < (double)functions->stacks && functions->rows.items != NULL
+    return stack >= 0 && stack < (double)functions->stacks && functions->rows.items != nullptr
                ? &functions->rows.items[functions->row_of_stack[(size_t)stack]]
-               : NULL;
+               : nullptr;
 }
 
 function_row_list functions_of(const struct profile *profile)
@@ -73,7 +73,7 @@ function_row_list functions_of(const struct profile *profile)
     LIST_EACH (rank, profile->ranks) {
         for (size_t i = 0; i + 1 < rank->stack_s.count; i += 2) {
             struct function_row *row = functions_find(&functions, rank->stack_s.items[i]);
-            if (row != NULL) {
+            if (row != nullptr) {
                 add(row, rank, fmax(rank->stack_s.items[i + 1], 0));
             }
         }

@@ -26,8 +26,8 @@ static int most_waited_for_first(const void *left, const void *right)
 
 host_row_list hosts_of(const struct profile *profile)
 {
-    host_row_list hosts = {0};
-    struct index names = {0};
+    host_row_list hosts = {};
+    struct index names = {};
     LIST_EACH (rank, profile->ranks) {
         const size_t id = index_add(&names, or_empty(rank->host));
         struct host_row *host = id < hosts.count ? &hosts.items[id] : LIST_ADD(hosts);

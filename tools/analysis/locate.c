@@ -5,9 +5,9 @@
 const struct profile_rank *rank_with_most(const struct profile *profile,
                                           double (*amount)(const struct profile_rank *))
 {
-    const struct profile_rank *best = NULL;
+    const struct profile_rank *best = nullptr;
     LIST_EACH (rank, profile->ranks) {
-        if (amount(rank) > (best != NULL ? amount(best) : 0)) {
+        if (amount(rank) > (best != nullptr ? amount(best) : 0)) {
             best = rank;
         }
     }
@@ -42,7 +42,7 @@ void locate_largest(const struct profile *profile, double (*amount)(const struct
         }
     }
     LIST_EACH (call, profile->calls) {
-        if (finding->place == NULL && amount(&call->figures) > most_s) {
+        if (finding->place == nullptr && amount(&call->figures) > most_s) {
             most_s = amount(&call->figures);
             finding->call = call->name;
         }
@@ -63,7 +63,8 @@ void locate_blame(const struct profile *profile, struct finding *finding)
             most_s = row->wait_s;
             finding->call = or_empty(row->name);
             finding->called_from = row->called_from;
-            finding->place = row->site >= 0 ? &profile->sites.items[(size_t)row->site].place : NULL;
+            finding->place =
+                row->site >= 0 ? &profile->sites.items[(size_t)row->site].place : nullptr;
         }
     }
     size_t blamed = 0;

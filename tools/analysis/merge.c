@@ -65,13 +65,13 @@ static void add_rank(struct merging *merging)
     resolve_frames(merge, &rank->in_call_frames, &rank->in_call_places);
     resolve_frames(merge, &rank->frames, &rank->backtrace);
 
-    struct pairs sent = {0};
+    struct pairs sent = {};
     for (size_t i = 0; i + 2 < rank->sent.count; i += 3) {
         const double *triple = &rank->sent.items[i];
         pairs_add(&sent, triple[0], triple[1], triple[2]);
     }
     free(rank->sent.items);
-    rank->sent = (number_list){0};
+    rank->sent = (number_list){};
     const double left_out =
         pairs_store(&sent, most, &rank->sent_to, &rank->sent_bytes, &rank->sent_count);
     if (left_out > 0) {
@@ -87,8 +87,8 @@ static void add_rank(struct merging *merging)
         pairs_add(waited, rank->awaited.items[i], rank->awaited.items[i + 1], 0);
     }
     free(rank->awaited.items);
-    rank->awaited = (number_list){0};
-    pairs_store(waited, most, &rank->waited_for, &rank->waited_s, NULL);
+    rank->awaited = (number_list){};
+    pairs_store(waited, most, &rank->waited_for, &rank->waited_s, nullptr);
     add_threads(rank, part);
     merge_code(merging, rank);
     phases_add(&merge->phases, rank);
@@ -164,7 +164,7 @@ bool merge_finish(struct merge *merge)
     record_free_list(&profile_record, &merge->unfinished.any);
     phases_store(&merge->phases, whole);
     regions_store(&merge->regions, whole);
-    regions_give_ids(&merge->region_ids, whole, NULL);
+    regions_give_ids(&merge->region_ids, whole, nullptr);
     blames_store(&merge->blames, whole);
     LIST_SORT(whole->ranks, lowest_rank_first);
     stall_book_calls_in_progress(whole);

@@ -29,7 +29,7 @@ static double find_state(struct merge *merge, struct profile_state state)
 static void take_history(const struct merging *merging, struct profile_rank *rank)
 {
     struct profile *whole = merging->merge->whole;
-    number_list history = {0};
+    number_list history = {};
     list_reserve(&history.any, rank->history.count / HISTORY_NUMBERS, sizeof *history.items);
     whole->history_s = isnan(whole->history_s) ? rank->history_s : whole->history_s;
     for (size_t i = 0;
@@ -91,11 +91,11 @@ static double stack_of_node(const struct merging *merging, const number_list *co
     }
     /* The exact address, if there is one, shows what was inlined into the function. */
     const bool has_place = depth > 1 && chain[0][1] == STACK_PLACE;
-    text_list functions = {0};
+    text_list functions = {};
     for (size_t i = depth; i-- > has_place;) {
         const double *node = i + 1 == depth && has_place ? chain[0] : chain[i];
         struct places_program *program = merging_program(merging, node[2]);
-        if (program == NULL) {
+        if (program == nullptr) {
             break;
         }
         const profile_place_list *found = node[1] == STACK_FUNCTION
@@ -119,7 +119,7 @@ static double stack_of_node(const struct merging *merging, const number_list *co
 static number_list take_tree(const struct merging *merging, const number_list *code,
                              number_list *stacks)
 {
-    number_list own = {0};
+    number_list own = {};
     for (size_t index = 0; (index + 1) * CODE_NUMBERS <= code->count; index++) {
         const double *node = &code->items[index * CODE_NUMBERS];
         if (index >= STACK_STATES && !(node[0] >= 0 && node[0] < (double)index)) {
@@ -144,7 +144,7 @@ static double stack_at(const number_list *stacks, double index)
  * tree. */
 static void take_stacks(const struct merging *merging, struct profile_rank *rank)
 {
-    number_list stacks = {0};
+    number_list stacks = {};
     number_list own = rank->stack_s;
     if (rank->code.count > 0) {
         free(own.items);
@@ -154,8 +154,8 @@ static void take_stacks(const struct merging *merging, struct profile_rank *rank
         const struct profile_stack *stack = &merging->part->stacks.items[i];
         *LIST_ADD(stacks) = find_stack(merging->merge, or_empty(stack->state), &stack->functions);
     }
-    struct opal_map places = {0}; /* by stack: the index of its seconds in the new list */
-    rank->stack_s = (number_list){0};
+    struct opal_map places = {}; /* by stack: the index of its seconds in the new list */
+    rank->stack_s = (number_list){};
     for (size_t i = 0; i + 1 < own.count; i += 2) {
         const double stack = stack_at(&stacks, own.items[i]);
         /* A smaller time is only rounding error. */
@@ -179,7 +179,7 @@ static void take_stacks(const struct merging *merging, struct profile_rank *rank
     free(own.items);
     free(stacks.items);
     free(rank->code.items);
-    rank->code = (number_list){0};
+    rank->code = (number_list){};
 }
 
 void merge_code(struct merging *merging, struct profile_rank *rank)

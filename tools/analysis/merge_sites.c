@@ -37,11 +37,12 @@ static void name_site(struct merge *merge, const struct profile_site *source,
                       struct profile_site *site)
 {
     const profile_place_list *first =
-        source->frames.count > 0 ? places_find(&merge->places, source->frames.items) : NULL;
+        source->frames.count > 0 ? places_find(&merge->places, source->frames.items) : nullptr;
     record_clear(&profile_site_record, site);
     site->name = memory_copy_text(source->name);
-    record_copy(&profile_place_record, &site->place, first != NULL ? first->items : &source->place);
-    if (first != NULL && (first->count > 1 || source->frames.count > 1)) {
+    record_copy(&profile_place_record, &site->place,
+                first != nullptr ? first->items : &source->place);
+    if (first != nullptr && (first->count > 1 || source->frames.count > 1)) {
         LIST_EACH (frame, source->frames) {
             add_to_stack(&site->stack, places_find(&merge->places, frame));
         }
@@ -64,7 +65,7 @@ static void name_caller(const struct merging *merging, const struct profile_site
     }
     for (size_t i = 0; i + 1 < source->addresses.count; i += 2) {
         struct places_program *program = merging_program(merging, source->addresses.items[i]);
-        if (program != NULL) {
+        if (program != nullptr) {
             add_to_stack(&caller->stack, places_in(&merging->merge->places, program,
                                                    source->addresses.items[i + 1]));
         }
@@ -159,7 +160,7 @@ static void add_calls(struct merge *merge, const struct profile *part)
     LIST_EACH (call, part->calls) {
         /* Its sizes are added with its sites. */
         struct profile_call sums = *call;
-        sums.figures.sizes = sums.figures.size_bytes = (number_list){0};
+        sums.figures.sizes = sums.figures.size_bytes = (number_list){};
         struct profile_call *merged = find_call(merge, call->name);
         record_add(&profile_call_record, merged, &sums);
         widen_spread(&merged->figures, part->ranks.items->rank, call->figures.time_s);
@@ -175,8 +176,8 @@ void merge_sites(struct merging *merging)
         double time_s;
     };
     const struct profile *part = merging->part;
-    struct opal_map times = {0};
-    struct opal_map indices = {0};
+    struct opal_map times = {};
+    struct opal_map indices = {};
     add_calls(merging->merge, part);
     LIST_EACH (site, part->sites) {
         const size_t index = add_site(merging, site);

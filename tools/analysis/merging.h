@@ -41,7 +41,7 @@ struct merging {
 static inline struct places_program *merging_program(const struct merging *merging, double id)
 {
     struct places_program *const *program = opal_map_find(&merging->programs, 0, map_key(id));
-    return program != NULL ? *program : NULL;
+    return program != nullptr ? *program : nullptr;
 }
 
 #endif

@@ -25,14 +25,14 @@ static struct tally *count_instants(const struct profile *profile, const struct 
     LIST_EACH (rank, profile->ranks) {
         for (size_t instant = 0; instant < rank->history.count; instant++) {
             const struct profile_state *state = profile_state_at(profile, rank, instant);
-            if (state == NULL || state->state == CAUSE_PAUSED) {
+            if (state == nullptr || state->state == CAUSE_PAUSED) {
                 continue;
             }
             tallies[instant].seen++;
             if (state->state == CAUSE_WAITING) {
                 const struct profile_rank *cause = lookup_rank(&lookup, state->cause);
-                tallies[instant].waiting +=
-                    finding->rank == NULL || (cause != NULL && finding_blames(finding, cause));
+                tallies[instant].waiting += finding->rank == nullptr ||
+                                            (cause != nullptr && finding_blames(finding, cause));
             }
         }
     }
@@ -68,23 +68,23 @@ struct onset onset_of(const struct profile *profile, const struct finding *findi
         instants = OPAL_MAX(instants, rank->history.count);
     }
     if (!(finding->caused_s > 0 && profile->history_s > 0 && instants > 0)) {
-        return (struct onset){0};
+        return (struct onset){};
     }
     struct tally *tallies = count_instants(profile, finding, instants);
-    struct tally all = {0};
+    struct tally all = {};
     for (size_t instant = 0; instant < instants; instant++) {
         all = add(all, tallies[instant]);
     }
     /* Kadane's algorithm: the consecutive instants with the most waiting above the mean. */
     const double mean = all.waiting / fmax(all.seen, 1);
     struct onset onset = {.is_known = all.waiting > 0};
-    struct tally best = {0};
-    struct tally part = {0};
+    struct tally best = {};
+    struct tally part = {};
     size_t from = 0;
     size_t count = 0;
     for (size_t instant = 0, first = 0; instant < instants; instant++) {
         if (excess_over(mean, part) <= 0) {
-            part = (struct tally){0};
+            part = (struct tally){};
             first = instant;
         }
         part = add(part, tallies[instant]);

@@ -16,8 +16,9 @@ void pairs_add(struct pairs *pairs, double rank, double amount, double count)
         return;
     }
     struct pair *pair = opal_map_find(&pairs->by_rank, 0, (uint64_t)rank);
-    if (pair == NULL) {
-        pair = memory_checked(opal_map_add(&pairs->by_rank, 0, (uint64_t)rank, sizeof *pair, NULL));
+    if (pair == nullptr) {
+        pair =
+            memory_checked(opal_map_add(&pairs->by_rank, 0, (uint64_t)rank, sizeof *pair, nullptr));
     }
     pair->rank = floor(rank);
     pair->amount += amount;
@@ -44,7 +45,7 @@ double pairs_store(struct pairs *pairs, size_t most, number_list *ranks, number_
         }
         *LIST_ADD(*ranks) = sorted[i]->rank;
         *LIST_ADD(*amounts) = sorted[i]->amount;
-        if (counts != NULL) {
+        if (counts != nullptr) {
             *LIST_ADD(*counts) = sorted[i]->count;
         }
     }

@@ -28,7 +28,7 @@ static double *count_at(struct partners *partners, const struct profile_rank *ra
 double partners_count(const struct partners *partners, const struct profile_rank *rank, double lane)
 {
     const double *count = opal_map_find(&partners->counts, map_key(rank->rank), map_key(lane));
-    if (count != NULL) {
+    if (count != nullptr) {
         return *count;
     }
     return rank->has_all_lanes == FLAG_YES && !cause_is_team(map_key(lane)) ? 0 : -1;
@@ -66,7 +66,7 @@ static void count_operations(struct partners *partners, struct profile_rank *ran
             team->most_awaited = fmax(team->most_awaited, await->number);
         }
         /* A loop that sleeps between its polls is in no call, and has begun nothing. */
-        if (await->uncounted == FLAG_YES && rank->in_call != NULL && rank->polls != FLAG_YES) {
+        if (await->uncounted == FLAG_YES && rank->in_call != nullptr && rank->polls != FLAG_YES) {
             *count_at(partners, rank, await->lane) = fmax(await->number, 0);
         }
     }
@@ -97,8 +97,8 @@ static void note_unreceived(struct partners *partners, const struct profile_rank
     const struct profile_rank *receiver =
         !cause_is_team(key) && cause_direction_of(key) == CAUSE_SEND
             ? lookup_rank(&partners->lookup, cause_peer_of(key))
-            : NULL;
-    if (receiver == NULL ||
+            : nullptr;
+    if (receiver == nullptr ||
         !is_behind(fmax(partners_count(partners, receiver, facing_lane(sender, lane)), 0),
                    partners_count(partners, sender, lane))) {
         return;
@@ -116,7 +116,7 @@ static enum partner_state wildcard_state(const struct partners *partners,
 {
     return partners->lacks_lanes ||
                    opal_map_find(&partners->on_their_way, map_key(rank->rank),
-                                 wildcard_key(await->peer, await->tag_class)) != NULL
+                                 wildcard_key(await->peer, await->tag_class)) != nullptr
                ? PARTNER_UNKNOWN
                : PARTNER_IS_MISSING;
 }
@@ -132,8 +132,8 @@ static void match_wildcards(struct partners *partners, const struct profile_rank
         const struct profile_rank *peer =
             await_is(send, "send") && partners_state(partners, sender, send) == PARTNER_IS_MISSING
                 ? lookup_rank(&partners->lookup, send->peer)
-                : NULL;
-        for (size_t i = 0; peer != NULL && i < peer->awaits.count && i < MOST_TRIED; i++) {
+                : nullptr;
+        for (size_t i = 0; peer != nullptr && i < peer->awaits.count && i < MOST_TRIED; i++) {
             const struct profile_await *receive = &peer->awaits.items[i];
             if (is_wild(receive) && receive->comm_lane == send->comm_lane &&
                 (isnan(receive->peer) || receive->peer == sender->rank) &&
@@ -149,15 +149,15 @@ static void find_last_members(struct partners *partners)
 {
     for (size_t i = 0; i < partners->teams.capacity; i++) {
         struct partners_team *team = partners->teams.slots[i].value;
-        for (size_t j = 0; team != NULL && j < team->members.count; j++) {
+        for (size_t j = 0; team != nullptr && j < team->members.count; j++) {
             struct profile_rank *member = team->members.items[j];
             const double count =
                 partners_count(partners, member, (double)partners->teams.slots[i].second);
             /* Among members with equal counts, one outside MPI is preferred, since it is not itself
              * waiting. */
-            if (team->last == NULL || count < team->last_count ||
-                (count == team->last_count && member->in_call == NULL &&
-                 team->last->in_call != NULL)) {
+            if (team->last == nullptr || count < team->last_count ||
+                (count == team->last_count && member->in_call == nullptr &&
+                 team->last->in_call != nullptr)) {
                 team->last = member;
                 team->last_count = count;
             }
@@ -202,27 +202,27 @@ const struct partners_team *partners_team_of(const struct partners *partners,
                                              const struct profile_await *await)
 {
     return await_is(await, "collective") ? opal_map_find(&partners->teams, 0, map_key(await->lane))
-                                         : NULL;
+                                         : nullptr;
 }
 
 enum partner_state partners_state(const struct partners *partners, const struct profile_rank *rank,
                                   const struct profile_await *await)
 {
     const struct partners_team *team = partners_team_of(partners, await);
-    if (opal_map_find(&partners->taken, 0, (uintptr_t)await) != NULL) {
+    if (opal_map_find(&partners->taken, 0, (uintptr_t)await) != nullptr) {
         return PARTNER_HAS_BEGUN;
     }
     if (is_wild(await)) {
         return wildcard_state(partners, rank, await);
     }
-    if (team != NULL && is_behind(team->last_count, await->number)) {
+    if (team != nullptr && is_behind(team->last_count, await->number)) {
         return PARTNER_IS_MISSING;
     }
-    if (team != NULL) {
+    if (team != nullptr) {
         return (double)team->members.count >= await->members ? PARTNER_HAS_BEGUN : PARTNER_UNKNOWN;
     }
     const struct profile_rank *peer = lookup_rank(&partners->lookup, await->peer);
-    const double count = peer != NULL && !isnan(await->lane)
+    const double count = peer != nullptr && !isnan(await->lane)
                              ? partners_count(partners, peer, facing_lane(rank, await->lane))
                              : -1;
     if (count < 0) {
@@ -234,7 +234,7 @@ enum partner_state partners_state(const struct partners *partners, const struct 
 static bool awaits_stuck_rank(const struct partners *partners, const struct profile_await *await)
 {
     const struct profile_rank *peer = lookup_rank(&partners->lookup, await->peer);
-    return partners->is_stuck != NULL && peer != NULL && await_is(await, "receive") &&
+    return partners->is_stuck != nullptr && peer != nullptr && await_is(await, "receive") &&
            partners->is_stuck[peer - partners->lookup.profile->ranks.items];
 }
 
@@ -244,7 +244,7 @@ const struct profile_await *partners_main_await(const struct partners *partners,
 {
     static const int weights[] = {
         [PARTNER_HAS_BEGUN] = 1, [PARTNER_UNKNOWN] = 4, [PARTNER_IS_MISSING] = 7};
-    const struct profile_await *best = NULL;
+    const struct profile_await *best = nullptr;
     int best_weight = 0;
     LIST_EACH (await, rank->awaits) {
         const int weight = weights[partners_state(partners, rank, await)] +
@@ -261,10 +261,10 @@ double partners_awaited_rank(const struct partners *partners, const struct profi
 {
     const struct partners_team *team = partners_team_of(partners, await);
     const struct profile *profile = partners->lookup.profile;
-    if (team == NULL) {
+    if (team == nullptr) {
         return await->peer;
     }
-    if (team->last != NULL && is_behind(team->last_count, await->number)) {
+    if (team->last != nullptr && is_behind(team->last_count, await->number)) {
         return team->last->rank;
     }
     /* If all ranks are members, the late one must be a rank that has left no file. */
@@ -280,7 +280,7 @@ double partners_other_tag(const struct partners *partners, const struct profile_
 {
     const struct profile_rank *peer = lookup_rank(&partners->lookup, await->peer);
     for (size_t i = 0;
-         peer != NULL && await_is(await, "receive") && i + LANE_NUMBERS <= peer->lanes.count;
+         peer != nullptr && await_is(await, "receive") && i + LANE_NUMBERS <= peer->lanes.count;
          i += LANE_NUMBERS) {
         const double *lane = &peer->lanes.items[i];
         const uint64_t key = map_key(lane[0]) % CAUSE_TEAM_BIT;

@@ -25,7 +25,7 @@ void phases_add(struct phases *phases, struct profile_rank *rank)
         }
     }
     free(rank->phases.items);
-    rank->phases = (number_list){0};
+    rank->phases = (number_list){};
     rank->phases_s = NAN;
 }
 

@@ -12,7 +12,7 @@ struct places_program {
 static const char *file_name(const char *path)
 {
     const char *slash = strrchr(path, '/');
-    return slash != NULL ? slash + 1 : path;
+    return slash != nullptr ? slash + 1 : path;
 }
 
 static uint64_t whole(double number)
@@ -22,20 +22,20 @@ static uint64_t whole(double number)
 
 struct places_program *places_offer(struct places *places, const struct profile_frame *frame)
 {
-    char *key = frame->build_id != NULL
+    char *key = frame->build_id != nullptr
                     ? memory_format("%s", frame->build_id)
                     : memory_format("%" PRIx64 " %s\n%s", whole(frame->modified_s),
                                     or_empty(frame->module), or_empty(frame->function));
     const size_t key_offset = offsetof(struct places_program, key);
     uint64_t hash = 0;
     struct places_program *program =
-        opal_map_find_name(&places->programs, NULL, key, key_offset, &hash);
-    if (program == NULL) {
+        opal_map_find_name(&places->programs, nullptr, key, key_offset, &hash);
+    if (program == nullptr) {
         program = memory_checked(opal_map_add(&places->programs, 0, hash, key_offset, key));
         record_copy(&profile_frame_record, &program->first, frame);
     }
     free(key);
-    if (program->file == NULL && frame->function == NULL) {
+    if (program->file == nullptr && frame->function == nullptr) {
         program->file = site_open(&places->resolver, frame);
     }
     return program;
@@ -45,8 +45,8 @@ static bool is_in_system_header(const struct profile_place *place)
 {
     const char *file = or_empty(place->file);
     return strncmp(file, "/usr/include/", strlen("/usr/include/")) == 0 ||
-           strstr(file, "/include/c++/") != NULL ||
-           (strstr(file, "/lib/gcc/") != NULL && strstr(file, "/include/") != NULL);
+           strstr(file, "/include/c++/") != nullptr ||
+           (strstr(file, "/lib/gcc/") != nullptr && strstr(file, "/include/") != nullptr);
 }
 
 static void drop_system_headers(profile_place_list *list)
@@ -68,23 +68,23 @@ static void resolve(const struct places_program *program, uint64_t address, bool
                     profile_place_list *list)
 {
     const char *module = or_empty(program->first.module);
-    if (program->file != NULL && !is_function) {
+    if (program->file != nullptr && !is_function) {
         site_resolve(program->file, address, list);
     }
     if (list->count == 0) {
         struct profile_place *place = record_append(&profile_place_record, &list->any);
-        place->function = program->file != NULL ? site_function_at(program->file, address)
-                                                : memory_copy_text(program->first.function);
-        if (program->first.function != NULL) {
+        place->function = program->file != nullptr ? site_function_at(program->file, address)
+                                                   : memory_copy_text(program->first.function);
+        if (program->first.function != nullptr) {
             place->file = memory_copy_text(module);
             place->line = (double)address;
         }
     }
     drop_system_headers(list);
     LIST_EACH (place, *list) {
-        place->function = place->function != NULL ? place->function : memory_copy_text("");
+        place->function = place->function != nullptr ? place->function : memory_copy_text("");
         place->location =
-            place->file != NULL
+            place->file != nullptr
                 ? memory_format("%s:%.0f", file_name(place->file), place->line)
                 : memory_format("%s+0x%" PRIx64, file_name(module), address - is_function);
     }
@@ -95,9 +95,9 @@ static const profile_place_list *find(struct places *places, const struct places
 {
     const uint64_t key = whole(address) * 2 + is_function;
     profile_place_list *list = opal_map_find(&places->found, (uintptr_t)program, key);
-    if (list == NULL) {
+    if (list == nullptr) {
         list = memory_checked(
-            opal_map_add(&places->found, (uintptr_t)program, key, sizeof *list, NULL));
+            opal_map_add(&places->found, (uintptr_t)program, key, sizeof *list, nullptr));
         resolve(program, whole(address), is_function, list);
     }
     return list;

@@ -12,7 +12,7 @@ static int64_t whole_number(double number)
 /* The rank's threads are added up first, so that the least and the most are of whole ranks. */
 void regions_add(struct opal_region_summary *summary, const struct profile *part)
 {
-    struct opal_region_summary own = {0};
+    struct opal_region_summary own = {};
     LIST_EACH (region, part->regions) {
         const struct opal_region_line *line = &region->line;
         const struct opal_region_figures figures = {
@@ -60,14 +60,14 @@ void regions_store(struct opal_region_summary *summary, struct profile *whole)
 
 void regions_give_ids(struct index *paths, const struct profile *profile, struct opal_map *ids)
 {
-    size_t open[WTIME_REGION_MAX_DEPTH + 2] = {0}; /* by depth, from 1; each is an id plus one */
+    size_t open[WTIME_REGION_MAX_DEPTH + 2] = {}; /* by depth, from 1; each is an id plus one */
     LIST_EACH (region, profile->regions) {
         const size_t depth = (size_t)fmin(region->line.depth, WTIME_REGION_MAX_DEPTH);
         char *key = memory_format("%zx %s", open[depth], region->name);
         const size_t id = index_add(paths, key);
         free(key);
         open[depth + 1] = id + 1;
-        if (ids != NULL) {
+        if (ids != nullptr) {
             map_set_id(ids, region->id, (double)id);
         } else {
             region->id = (double)id;

@@ -46,9 +46,9 @@ static void add_launch(struct comparison_run *run, const struct profile *profile
     run->load_balance += weight * efficiency.load_balance;
     run->communication_efficiency += weight * efficiency.communication;
     run->gain_s += finding.caused_s > 0 && finding.gain_s > 0 ? weight * finding.gain_s : NAN;
-    if (run->caveat == NULL && profile_was_paused(profile)) {
+    if (run->caveat == nullptr && profile_was_paused(profile)) {
         run->caveat = memory_copy_text("was paused for a time, which is not counted");
-    } else if (run->caveat == NULL && finding.starved > 0) {
+    } else if (run->caveat == nullptr && finding.starved > 0) {
         run->caveat = memory_copy_text("had too few cores");
     }
 }
@@ -113,7 +113,7 @@ static double part_of(const struct comparison_change *row, enum total total, dou
 static const struct comparison_change *find_uneven(const comparison_change_list *changes,
                                                    const char *kind, double sign)
 {
-    const struct comparison_change *found = NULL;
+    const struct comparison_change *found = nullptr;
     double most_s = sign * changes->items[TOTAL_WAITING].change_s / 2;
     LIST_EACH (row, *changes) {
         const double gap_s = sign * (row->most_change_s - row->change_s);
@@ -130,7 +130,7 @@ static const struct comparison_change *find_uneven(const comparison_change_list 
 struct runs_cause runs_find_cause(const comparison_change_list *changes, double ideal, double sign)
 {
     const bool is_divided = !isnan(changes->items[TOTAL_WAITING].change_s);
-    struct runs_cause cause = {0};
+    struct runs_cause cause = {};
     double most_s = 0;
     for (enum total total = TOTAL_OUTSIDE; total < TOTALS; total++) {
         if (sign * changes->items[total].change_s > most_s &&
@@ -141,7 +141,7 @@ struct runs_cause runs_find_cause(const comparison_change_list *changes, double 
     }
     /* Code that has under a quarter of it is not worth naming. */
     most_s /= 4;
-    for (size_t i = TOTALS; i < changes->count && cause.total != NULL; i++) {
+    for (size_t i = TOTALS; i < changes->count && cause.total != nullptr; i++) {
         const double part_s =
             sign * part_of(&changes->items[i], (enum total)(cause.total - changes->items), ideal);
         if (part_s > most_s) {
@@ -151,7 +151,7 @@ struct runs_cause runs_find_cause(const comparison_change_list *changes, double 
     }
     if (cause.total == &changes->items[TOTAL_WAITING]) {
         cause.uneven = find_uneven(changes, COMPARISON_FUNCTION, sign);
-        if (cause.uneven == NULL ||
+        if (cause.uneven == nullptr ||
             strncmp(cause.uneven->name, "unknown", strlen("unknown")) == 0) {
             cause.uneven = find_uneven(changes, COMPARISON_REGION, sign);
         }
@@ -163,10 +163,10 @@ char *runs_cause_text(struct runs_cause cause)
 {
     struct text text;
     fputs(cause.total->name, text_begin(&text));
-    if (cause.code != NULL) {
+    if (cause.code != nullptr) {
         fprintf(text.stream, ", above all in %s", cause.code->name);
     }
-    if (cause.uneven != NULL) {
+    if (cause.uneven != nullptr) {
         fprintf(text.stream, ", for uneven work in %s", cause.uneven->name);
     }
     return text_end(&text);
@@ -175,7 +175,7 @@ char *runs_cause_text(struct runs_cause cause)
 void runs_compare(const profile_set sets[2], const struct comparison_rules *rules,
                   struct comparison *comparison)
 {
-    launch_list times[2] = {0};
+    launch_list times[2] = {};
     for (int side = 0; side < 2; side++) {
         *LIST_ADD(comparison->runs) = run_of(&sets[side], side == 0 ? "A" : "B");
         LIST_EACH (launch, sets[side]) {
@@ -200,7 +200,7 @@ void runs_scale(const profile_set *sets, size_t count, bool is_weak, struct comp
 {
     comparison->scaling = memory_copy_text(is_weak ? "weak" : "strong");
     for (size_t i = 0; i < count; i++) {
-        const char *name = i + 1 == count ? "B" : NULL;
+        const char *name = i + 1 == count ? "B" : nullptr;
         struct comparison_run *run = LIST_ADD(comparison->runs);
         *run = run_of(&sets[i], i == 0 ? "A" : name);
         const struct comparison_run *first = comparison->runs.items;
@@ -214,7 +214,7 @@ void runs_scale(const profile_set *sets, size_t count, bool is_weak, struct comp
         add_totals(&comparison->changes, first, run, ideal);
         changes_add(&comparison->changes, &sets[0], &sets[i], ideal);
         const struct runs_cause cause = runs_find_cause(&comparison->changes, ideal, 1);
-        if (run->lost_s > 0 && cause.total != NULL) {
+        if (run->lost_s > 0 && cause.total != nullptr) {
             run->lost_in = runs_cause_text(cause);
         }
     }

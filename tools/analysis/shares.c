@@ -29,7 +29,7 @@ void shares_add(struct shares *sum, const struct shares *more)
 
 struct shares shares_of(const struct profile *profile)
 {
-    struct shares all = {0};
+    struct shares all = {};
     LIST_EACH (rank, profile->ranks) {
         const struct shares own = shares_of_rank(rank);
         shares_add(&all, &own);

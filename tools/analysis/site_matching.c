@@ -71,8 +71,8 @@ static void align(const struct pass *pass, struct site_sighting *const *old, siz
 static double position_of(const struct profile_site *site)
 {
     const char *plus = strrchr(or_empty(site->place.location), '+');
-    return isnan(site->place.line) && plus != NULL ? (double)strtoull(plus + 1, NULL, 16)
-                                                   : or_zero(site->place.line);
+    return isnan(site->place.line) && plus != nullptr ? (double)strtoull(plus + 1, nullptr, 16)
+                                                      : or_zero(site->place.line);
 }
 
 static int in_order_of_source(const void *left, const void *right)
@@ -99,8 +99,8 @@ static void run_pass(const struct pass *pass)
     struct both {
         sighting_group sides[2];
     };
-    LIST_OF(struct both) groups = {0};
-    struct index keys = {0};
+    LIST_OF(struct both) groups = {};
+    struct index keys = {};
     for (int side = 0; side < 2; side++) {
         LIST_EACH (sighting, *pass->lists[side]) {
             if (sighting->match == SITE_UNMATCHED) {

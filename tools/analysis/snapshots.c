@@ -47,16 +47,16 @@ static bool has_more(const struct reader *reader)
 
 static void add_id(struct opal_map *indices, double id, size_t index)
 {
-    if (id >= 0 && id < CAUSE_NONE && opal_map_find(indices, 0, (uint64_t)id) == NULL) {
+    if (id >= 0 && id < CAUSE_NONE && opal_map_find(indices, 0, (uint64_t)id) == nullptr) {
         *(uint32_t *)memory_checked(
-            opal_map_add(indices, 0, (uint64_t)id, sizeof(uint32_t), NULL)) = (uint32_t)index;
+            opal_map_add(indices, 0, (uint64_t)id, sizeof(uint32_t), nullptr)) = (uint32_t)index;
     }
 }
 
 static uint32_t take_index(struct reader *reader, const struct opal_map *indices)
 {
     const uint32_t *index = opal_map_find(indices, 0, (uint64_t)take(reader, -1, CAUSE_NONE));
-    return index != NULL ? *index : CAUSE_NONE;
+    return index != nullptr ? *index : CAUSE_NONE;
 }
 
 #define ADD(list, item) (CAUSE_ADD(list, item) ? (void)0 : memory_run_out())
@@ -116,7 +116,7 @@ bool snapshots_read(const struct profile *part, struct cause_log *log, int64_t *
 {
     const struct profile_snapshots *saved = part->snapshots.items;
     const struct profile_rank *rank = part->ranks.items;
-    struct reader reader = {0};
+    struct reader reader = {};
     *log = (struct cause_log){.rank = (int)rank->rank};
     log->level = (int)within(&reader, saved->level, 0, CAUSE_MOST_LEVELS);
     log->clock = (int)within(&reader, saved->clock, 0, INT32_MAX);

@@ -30,7 +30,7 @@ struct study {
 static struct sum *sum_of(struct study *study, const struct excess_stretch *stretch)
 {
     const struct profile_site *after = lookup_site(&study->lookup, stretch->after);
-    const char *way = or_empty(after != NULL ? after->called_from : NULL);
+    const char *way = or_empty(after != nullptr ? after->called_from : nullptr);
     return MAP_AT(struct sum, study->sums,
                   (uintptr_t)lookup_whole_site(&study->lookup, stretch->before),
                   opal_hash_mix(opal_hash_bytes(way, strlen(way)),
@@ -39,24 +39,24 @@ static struct sum *sum_of(struct study *study, const struct excess_stretch *stre
 
 static char *find_region(struct study *study, const struct sum *sum)
 {
-    struct opal_map extras = {0};
-    const struct profile_region *found = NULL;
+    struct opal_map extras = {};
+    const struct profile_region *found = nullptr;
     MAP_EACH (const struct excess_stretch, stretch, study->excesses->stretches) {
         for (const struct profile_region *region = lookup_region(&study->lookup, stretch->region);
-             region != NULL && sum_of(study, stretch) == sum;
+             region != nullptr && sum_of(study, stretch) == sum;
              region = lookup_parent(&study->lookup, region)) {
             *MAP_AT(double, extras, 0, (uintptr_t)region) += extra_of(stretch->excess);
         }
     }
     LIST_EACH (region, study->lookup.profile->regions) {
         const double *extra_s = opal_map_find(&extras, 0, (uintptr_t)region);
-        if (extra_s != NULL && *extra_s > extra_of(sum->excess) / 2 &&
-            (found == NULL || region->line.depth > found->line.depth)) {
+        if (extra_s != nullptr && *extra_s > extra_of(sum->excess) / 2 &&
+            (found == nullptr || region->line.depth > found->line.depth)) {
             found = region;
         }
     }
     opal_map_free(&extras);
-    return found != NULL ? lookup_region_path(&study->lookup, found) : NULL;
+    return found != nullptr ? lookup_region_path(&study->lookup, found) : nullptr;
 }
 
 static int ends_in_common(const struct study *study, const struct sum *a, const struct sum *b)
@@ -72,7 +72,7 @@ static int ends_in_common(const struct study *study, const struct sum *a, const 
 static void offset(const struct study *study, struct sum *theirs, struct sum *const *sums,
                    size_t count)
 {
-    struct sum *likest = NULL;
+    struct sum *likest = nullptr;
     double best = -INFINITY;
     for (size_t i = 0; i < count && i < MOST_SPANS; i++) {
         const struct excess own = sums[i]->excess;
@@ -85,7 +85,7 @@ static void offset(const struct study *study, struct sum *theirs, struct sum *co
             best = likeness;
         }
     }
-    if (likest != NULL) {
+    if (likest != nullptr) {
         likest->excess.others_s -= extra_of(theirs->excess);
     }
 }
@@ -116,7 +116,7 @@ span_list spans_of(const struct profile *profile, const struct excesses *excesse
         }
     }
     qsort(sums, count, sizeof *sums, most_extra_first);
-    span_list spans = {0};
+    span_list spans = {};
     for (size_t i = 0; i < count && i < MOST_SPANS && extra_of(sums[i]->excess) > 0; i++) {
         *LIST_ADD(spans) =
             (struct span){.before = lookup_site_text(&study.lookup, sums[i]->before, "the start"),

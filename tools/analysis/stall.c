@@ -20,12 +20,13 @@ static uint64_t mix_text(uint64_t hash, const char *text)
 uint64_t stall_place_of(const struct profile_rank *rank)
 {
     const profile_place_list *places =
-        rank->in_call != NULL ? &rank->in_call_places : &rank->backtrace;
+        rank->in_call != nullptr ? &rank->in_call_places : &rank->backtrace;
     uint64_t hash = mix_text(mix_text(mix_text(0, rank->in_call), rank->ended), rank->doing);
-    hash = opal_hash_mix(hash, map_key(rank->in_call != NULL ? rank->in_site : rank->after_site));
+    hash =
+        opal_hash_mix(hash, map_key(rank->in_call != nullptr ? rank->in_site : rank->after_site));
     if (places->count > 0) {
-        hash = mix_text(hash,
-                        rank->in_call != NULL ? places->items->location : places->items->function);
+        hash = mix_text(hash, rank->in_call != nullptr ? places->items->location
+                                                       : places->items->function);
     }
     return hash;
 }
@@ -37,7 +38,7 @@ static size_t crowd_around(const struct study *study, const struct profile_rank 
 
 static bool stands_still(const struct profile_rank *rank)
 {
-    return rank->in_call != NULL && rank->in_call_s >= PARTNERS_STILL_S;
+    return rank->in_call != nullptr && rank->in_call_s >= PARTNERS_STILL_S;
 }
 
 static struct stall stall_at(const struct study *study, enum stall_kind kind,
@@ -45,7 +46,8 @@ static struct stall stall_at(const struct study *study, enum stall_kind kind,
 {
     struct stall stall = {
         .kind = kind, .rank = rank, .await = partners_main_await(&study->partners, rank)};
-    stall.other = stall.await != NULL ? partners_awaited_rank(&study->partners, stall.await) : NAN;
+    stall.other =
+        stall.await != nullptr ? partners_awaited_rank(&study->partners, stall.await) : NAN;
     return stall;
 }
 
@@ -54,9 +56,9 @@ static const struct profile_rank *awaited_by(const struct study *study,
                                              const struct profile_rank *rank)
 {
     const struct stall stall = stall_at(study, STALL_NONE, rank);
-    const bool has_begun = stall.await == NULL ||
+    const bool has_begun = stall.await == nullptr ||
                            partners_state(&study->partners, rank, stall.await) == PARTNER_HAS_BEGUN;
-    return has_begun ? NULL : lookup_rank(&study->partners.lookup, stall.other);
+    return has_begun ? nullptr : lookup_rank(&study->partners.lookup, stall.other);
 }
 
 /* The first two different calls, or roots, that ranks have used for the same collective. */
@@ -69,8 +71,8 @@ struct ways {
 static void add_way(struct ways *ways, const struct profile_rank *rank, const char *call,
                     double root)
 {
-    for (struct stall_side *side = ways->sides; call != NULL && side < ways->sides + 2; side++) {
-        if (side->rank == NULL) {
+    for (struct stall_side *side = ways->sides; call != nullptr && side < ways->sides + 2; side++) {
+        if (side->rank == nullptr) {
             *side = (struct stall_side){.rank = rank, .call = call, .root = root};
         }
         if (strcmp(side->call, call) == 0 && !(side->root < root || side->root > root)) {
@@ -105,7 +107,7 @@ static bool is_awaited(const struct profile_rank *rank, const struct profile_tea
 
 static struct stall find_mismatch(const struct study *study)
 {
-    struct opal_map all = {0};
+    struct opal_map all = {};
     struct stall stall = {.kind = STALL_NONE};
     LIST_EACH (rank, study->profile->ranks) {
         add_ways(&all, rank);
@@ -114,14 +116,14 @@ static struct stall find_mismatch(const struct study *study)
     LIST_EACH (rank, study->profile->ranks) {
         LIST_EACH (team, rank->teams) {
             struct ways *ways = opal_map_find(&all, map_key(team->lane), map_key(team->number));
-            if (ways != NULL && !is_awaited(rank, team)) {
+            if (ways != nullptr && !is_awaited(rank, team)) {
                 add_way(ways, rank, team->call, NAN);
             }
         }
     }
     MAP_EACH (const struct ways, ways, all) {
-        if (ways->still != NULL && ways->sides[1].rank != NULL &&
-            (stall.await == NULL || ways->await->number < stall.await->number)) {
+        if (ways->still != nullptr && ways->sides[1].rank != nullptr &&
+            (stall.await == nullptr || ways->await->number < stall.await->number)) {
             const bool is_second_fewer = ways->sides[1].ranks <= ways->sides[0].ranks;
             stall = (struct stall){
                 .kind = STALL_MISMATCH,
@@ -148,8 +150,8 @@ static const struct profile_rank *follow(const struct study *study, const struct
 {
     const struct profile_rank *ranks = study->profile->ranks.items;
     bool *is_seen = memory_allocate(study->profile->ranks.count, sizeof *is_seen);
-    const struct profile_rank *next = NULL;
-    while (!is_seen[rank - ranks] && (next = awaited_by(study, rank)) != NULL &&
+    const struct profile_rank *next = nullptr;
+    while (!is_seen[rank - ranks] && (next = awaited_by(study, rank)) != nullptr &&
            goes_on[next - ranks]) {
         is_seen[rank - ranks] = true;
         rank = next;
@@ -165,7 +167,7 @@ static struct stall explain_circle(const struct study *study, const struct profi
     size_t length = 0;
     do {
         const struct profile_rank *next = awaited_by(study, rank);
-        if (next == NULL || length++ > study->profile->ranks.count) {
+        if (next == nullptr || length++ > study->profile->ranks.count) {
             return stall_at(study, STALL_NO_SENDER, rank);
         }
         if (is_at_its_end(next) && !is_at_its_end(rank)) {
@@ -186,13 +188,13 @@ static struct stall find_deadlock(const struct study *study)
 {
     const struct profile *profile = study->profile;
     const bool *is_stuck = study->partners.is_stuck;
-    const struct profile_rank *oddest = NULL;
+    const struct profile_rank *oddest = nullptr;
     size_t count = 0;
     bool is_polling = false;
     bool allows_threads = false;
     LIST_EACH (rank, profile->ranks) {
         if (is_stuck[rank - profile->ranks.items]) {
-            oddest = oddest == NULL || crowd_around(study, rank) < crowd_around(study, oddest)
+            oddest = oddest == nullptr || crowd_around(study, rank) < crowd_around(study, oddest)
                          ? rank
                          : oddest;
             is_polling |= rank->polls == FLAG_YES;
@@ -200,8 +202,8 @@ static struct stall find_deadlock(const struct study *study)
             count++;
         }
     }
-    struct stall stall = oddest != NULL ? explain_circle(study, follow(study, oddest, is_stuck))
-                                        : (struct stall){.kind = STALL_NONE};
+    struct stall stall = oddest != nullptr ? explain_circle(study, follow(study, oddest, is_stuck))
+                                           : (struct stall){.kind = STALL_NONE};
     stall.ranks = count;
     stall.is_polling = is_polling;
     stall.allows_threads = allows_threads;
@@ -213,7 +215,7 @@ static struct stall find_long_wait(const struct study *study)
 {
     const struct profile *profile = study->profile;
     bool *is_still = memory_allocate(profile->ranks.count, sizeof *is_still);
-    const struct profile_rank *longest = NULL;
+    const struct profile_rank *longest = nullptr;
     double usual_s = 0;
     size_t count = 0;
     LIST_EACH (call, profile->calls) {
@@ -223,12 +225,12 @@ static struct stall find_long_wait(const struct study *study)
         is_still[rank - profile->ranks.items] = stands_still(rank);
         count += stands_still(rank);
         if (stands_still(rank) && !isnan(rank->saved_s) &&
-            (longest == NULL || rank->in_call_s > longest->in_call_s)) {
+            (longest == nullptr || rank->in_call_s > longest->in_call_s)) {
             longest = rank;
         }
     }
     struct stall stall = {.kind = STALL_NONE};
-    if (longest != NULL && longest->in_call_s > fmin(2 * usual_s, usual_s + 10)) {
+    if (longest != nullptr && longest->in_call_s > fmin(2 * usual_s, usual_s + 10)) {
         stall = stall_at(study, STALL_HELD_UP, follow(study, longest, is_still));
         stall.ranks = count;
         stall.longest_s = longest->in_call_s;
@@ -240,7 +242,7 @@ static struct stall find_long_wait(const struct study *study)
 static bool has_call_in_progress(const struct profile *profile)
 {
     LIST_EACH (rank, profile->ranks) {
-        if (rank->in_call != NULL && !isnan(rank->saved_s)) {
+        if (rank->in_call != nullptr && !isnan(rank->saved_s)) {
             return true;
         }
     }
@@ -273,13 +275,14 @@ static double proven_wait_s(const struct partners *partners, const struct profil
     if (is_stuck) {
         return rank->in_call_s;
     }
-    if (await == NULL || await_is(await, "send") ||
+    if (await == nullptr || await_is(await, "send") ||
         partners_state(partners, rank, await) != PARTNER_IS_MISSING) {
         return 0;
     }
     const struct profile_rank *other =
         lookup_rank(&partners->lookup, partners_awaited_rank(partners, await));
-    return other != NULL ? fmax(rank->in_call_s - fmax(rank->saved_s - other->saved_s, 0), 0) : 0;
+    return other != nullptr ? fmax(rank->in_call_s - fmax(rank->saved_s - other->saved_s, 0), 0)
+                            : 0;
 }
 
 void stall_book_calls_in_progress(struct profile *profile)
@@ -291,7 +294,7 @@ void stall_book_calls_in_progress(struct profile *profile)
     struct index calls = booking_index_calls(profile);
     LIST_EACH (rank, profile->ranks) {
         struct profile_site *site = lookup_whole_site(&partners.lookup, rank->in_site);
-        if (site == NULL || rank->polls == FLAG_YES || !(rank->in_call_s > 0)) {
+        if (site == nullptr || rank->polls == FLAG_YES || !(rank->in_call_s > 0)) {
             continue;
         }
         const double wait_s =

@@ -37,7 +37,7 @@ static void add_suspect(struct health *health, size_t host, const char *peer,
             opal_readable(fault->value, said->unit).text, said->symbol, said->after,
             fault->is_against_limit ? "the limit" : "the usual",
             opal_readable(fault->against, said->unit).text, said->symbol);
-    if (fault->measure == FAULT_NOISE && fault->core != NULL) {
+    if (fault->measure == FAULT_NOISE && fault->core != nullptr) {
         fprintf(reason, ": %s times a second, for up to %s",
                 opal_readable(fault->core->interruptions_per_s, OPAL_RATE).text,
                 opal_readable(fault->core->longest_s, OPAL_SECONDS).text);
@@ -87,7 +87,7 @@ static void count_links(const struct health *health, const fault_list *faults,
              end++) {
             struct tally *tally = &tallies[ends[end]];
             tally->faulty++;
-            if (tally->mildest == NULL ||
+            if (tally->mildest == nullptr ||
                 (fault->value < tally->mildest->value) == (measure == FAULT_LATENCY)) {
                 tally->mildest = fault;
             }
@@ -111,7 +111,7 @@ static bool blame_worst_hosts(struct health *health, struct tally *tallies)
     for (size_t i = 0; i < health->hosts.count && worst > 0.5; i++) {
         if (faulty_share(&tallies[i]) == worst) {
             tallies[i].is_blamed = true;
-            add_suspect(health, i, NULL, tallies[i].mildest,
+            add_suspect(health, i, nullptr, tallies[i].mildest,
                         memory_format("%.0f of %.0f links have at best ", tallies[i].faulty,
                                       tallies[i].links));
         }
@@ -142,15 +142,15 @@ static void blame_links(struct health *health, const fault_list *faults, enum fa
 static void blame_host(struct health *health, const struct fault *fault)
 {
     const struct health_core *core = fault->core;
-    char *lead = NULL;
+    char *lead = nullptr;
     const bool is_of_both = health->hosts.count == 2 && (fault->measure == FAULT_CLOCK_OFFSET ||
                                                          fault->measure == FAULT_CLOCK_DRIFT);
-    const char *peer = is_of_both ? health->hosts.items[0].name : NULL;
-    if (peer != NULL) {
+    const char *peer = is_of_both ? health->hosts.items[0].name : nullptr;
+    if (peer != nullptr) {
         lead = memory_format("against %s, ", peer);
-    } else if (core == NULL) {
+    } else if (core == nullptr) {
         lead = memory_format("%s", "");
-    } else if (core->binding == NULL) {
+    } else if (core->binding == nullptr) {
         lead = memory_format("rank %.0f ", core->rank);
     } else {
         lead = memory_format("rank %.0f, on CPU %s, ", core->rank, core->binding);
@@ -160,11 +160,11 @@ static void blame_host(struct health *health, const struct fault *fault)
 
 static void write_names(FILE *stream, const struct health *health)
 {
-    struct index named = {0};
+    struct index named = {};
     size_t count = 0;
     fputs("Suspect: ", stream);
     LIST_EACH (suspect, health->suspects) {
-        char *name = suspect->peer != NULL
+        char *name = suspect->peer != nullptr
                          ? memory_format("the link between %s and %s", suspect->host, suspect->peer)
                          : memory_copy_text(suspect->host);
         if (index_add(&named, name) == count && count++ < MOST_NAMED) {

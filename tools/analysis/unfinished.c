@@ -23,13 +23,13 @@ static struct profile_site *row_at(const struct profile *part, size_t index)
 
 static void describe_callers(const struct profile *part, struct cause_site *sites)
 {
-    struct opal_map indices = {0};
+    struct opal_map indices = {};
     for (size_t i = 0; i < part->sites.count; i++) {
         map_set_id(&indices, part->sites.items[i].id, (double)i);
     }
     for (size_t i = 0; i < part->callers.count; i++) {
         const double index = map_id(&indices, part->callers.items[i].site);
-        sites[part->sites.count + i].whole = !isnan(index) ? &sites[(size_t)index] : NULL;
+        sites[part->sites.count + i].whole = !isnan(index) ? &sites[(size_t)index] : nullptr;
     }
     opal_map_free(&indices);
 }
@@ -63,12 +63,12 @@ static void take_shares(struct profile *part, const struct cause_findings *findi
 {
     for (size_t i = 0; i < findings->by_cause.capacity; i++) {
         const struct cause_share *share = findings->by_cause.slots[i].value;
-        if (share != NULL) {
+        if (share != nullptr) {
             add_pair(&row_at(part, share->site)->waited, share);
         }
     }
     for (size_t i = 0; i < findings->by_partner.capacity; i++) {
-        if (findings->by_partner.slots[i].value != NULL) {
+        if (findings->by_partner.slots[i].value != nullptr) {
             add_pair(&part->ranks.items->awaited, findings->by_partner.slots[i].value);
         }
     }
@@ -77,8 +77,8 @@ static void take_shares(struct profile *part, const struct cause_findings *findi
 /* Until now, the part has counted all time in calls that may wait as undecided. */
 static void take_sites(struct profile *part, const struct cause_site *sites)
 {
-    struct index names = {0};
-    LIST_OF(struct profile_figures *) calls = {0};
+    struct index names = {};
+    LIST_OF(struct profile_figures *) calls = {};
     LIST_EACH (call, part->calls) {
         if (index_add(&names, call->name) == calls.count) {
             *LIST_ADD(calls) = &call->figures;

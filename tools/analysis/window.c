@@ -24,7 +24,7 @@ struct cutting {
 static bool has_path(const struct lookup *lookup, const struct profile_region *region,
                      const char *path)
 {
-    for (size_t length = strlen(path); region != NULL; region = lookup_parent(lookup, region)) {
+    for (size_t length = strlen(path); region != nullptr; region = lookup_parent(lookup, region)) {
         const size_t own = strlen(region->name);
         if (own > length || strncmp(path + length - own, region->name, own) != 0) {
             return false;
@@ -39,7 +39,7 @@ static bool has_path(const struct lookup *lookup, const struct profile_region *r
 
 static bool is_chosen(const struct cutting *cutting, double region)
 {
-    return cutting->window.region == NULL || !isnan(map_id(&cutting->regions, region));
+    return cutting->window.region == nullptr || !isnan(map_id(&cutting->regions, region));
 }
 
 static void choose_regions(struct cutting *cutting)
@@ -47,7 +47,7 @@ static void choose_regions(struct cutting *cutting)
     LIST_EACH (region, cutting->profile->regions) {
         const struct profile_region *parent = lookup_parent(&cutting->lookup, region);
         if (has_path(&cutting->lookup, region, cutting->window.region) ||
-            (parent != NULL && is_chosen(cutting, parent->id))) {
+            (parent != nullptr && is_chosen(cutting, parent->id))) {
             map_set_id(&cutting->regions, region->id, 1);
         }
     }
@@ -64,11 +64,11 @@ static const struct profile_state *state_within(const struct cutting *cutting,
                                                 const struct profile_rank *rank, size_t instant)
 {
     const struct profile_state *state = profile_state_at(cutting->profile, rank, instant);
-    return state != NULL && state->state >= 0 && state->state < CAUSE_PAUSED &&
+    return state != nullptr && state->state >= 0 && state->state < CAUSE_PAUSED &&
                    is_within(cutting, ((double)instant + 0.5) * cutting->profile->history_s,
                              state->region)
                ? state
-               : NULL;
+               : nullptr;
 }
 
 static void clear_figures(struct profile_figures *figures)
@@ -98,8 +98,8 @@ static void clear_rank(struct profile_rank *rank)
     kept.unsampled = all.unsampled;
     kept.history = all.history;
     kept.samples = all.samples;
-    rank->host = rank->binding = rank->unsampled = NULL;
-    rank->history = rank->samples = (number_list){0};
+    rank->host = rank->binding = rank->unsampled = nullptr;
+    rank->history = rank->samples = (number_list){};
     record_free(&profile_rank_record, rank);
     kept.wall_s = kept.outside_s = kept.mpi_s = kept.wait_s = kept.undecided_s = kept.snapshots = 0;
     kept.caused_wait_s = kept.caused_computing_s = kept.caused_in_mpi_s = 0;
@@ -147,10 +147,10 @@ static void charge(const struct cutting *cutting, const struct profile_state *st
 {
     struct profile_rank *cause = lookup_rank(&cutting->lookup, state->cause);
     const struct profile_state *doing =
-        cause != NULL ? profile_state_at(cutting->profile, cause, instant) : NULL;
-    if (cause != NULL) {
+        cause != nullptr ? profile_state_at(cutting->profile, cause, instant) : nullptr;
+    if (cause != nullptr) {
         const bool computes =
-            doing != NULL && (doing->state == CAUSE_OUTSIDE || doing->state == CAUSE_PAUSED);
+            doing != nullptr && (doing->state == CAUSE_OUTSIDE || doing->state == CAUSE_PAUSED);
         cause->caused_wait_s += cutting->profile->history_s;
         *(computes ? &cause->caused_computing_s : &cause->caused_in_mpi_s) +=
             cutting->profile->history_s;
@@ -162,7 +162,7 @@ static void count_instants(struct cutting *cutting, struct profile_rank *rank)
     const double step_s = cutting->profile->history_s;
     for (size_t instant = 0; instant < rank->history.count; instant++) {
         const struct profile_state *state = state_within(cutting, rank, instant);
-        if (state == NULL) {
+        if (state == nullptr) {
             continue;
         }
         rank->snapshots++;
@@ -192,12 +192,12 @@ static void survey(const struct cutting *cutting, struct profile_rank *rank)
 {
     const size_t ranks = cutting->profile->ranks.count;
     const double step_s = cutting->profile->history_s;
-    struct cause_company company = {0};
+    struct cause_company company = {};
     for (size_t instant = 0; instant < rank->history.count; instant++) {
         const struct profile_state *state = state_within(cutting, rank, instant);
-        const bool works = state != NULL && state->state == CAUSE_OUTSIDE;
+        const bool works = state != nullptr && state->state == CAUSE_OUTSIDE;
         cause_company_add(&company, works, cutting->waiting[instant], ranks);
-        rank->history.items[instant] = state != NULL ? rank->history.items[instant] : -1;
+        rank->history.items[instant] = state != nullptr ? rank->history.items[instant] : -1;
     }
     rank->together_s = (double)company.together * step_s;
     rank->alone_s = (double)company.alone * step_s;
@@ -228,9 +228,9 @@ static char *describe(struct window window, double length_s)
     char *times = memory_format("from %s to %s", opal_readable(window.from_s, OPAL_SECONDS).text,
                                 opal_readable(fmin(window.to_s, length_s), OPAL_SECONDS).text);
     char *text =
-        memory_format("%s%.200s%s%s", window.region != NULL ? "in region " : "",
-                      or_empty(window.region), window.region != NULL && is_timed ? ", " : "",
-                      is_timed || window.region == NULL ? times : "");
+        memory_format("%s%.200s%s%s", window.region != nullptr ? "in region " : "",
+                      or_empty(window.region), window.region != nullptr && is_timed ? ", " : "",
+                      is_timed || window.region == nullptr ? times : "");
     free(times);
     return text;
 }
@@ -238,7 +238,7 @@ static char *describe(struct window window, double length_s)
 static bool cut(struct cutting *cutting, struct problem *problem)
 {
     struct profile *profile = cutting->profile;
-    if (cutting->window.region != NULL) {
+    if (cutting->window.region != nullptr) {
         choose_regions(cutting);
         if (cutting->regions.count == 0) {
             return problem_is(problem, "it has no region \"%.100s\"; --section regions lists them",

@@ -27,10 +27,10 @@ struct race {
 
 static void enter(struct race *race, const struct bench_row *row)
 {
-    if (race->first == NULL || row->median_s < race->first->median_s) {
+    if (race->first == nullptr || row->median_s < race->first->median_s) {
         race->second = race->first;
         race->first = row;
-    } else if (race->second == NULL || row->median_s < race->second->median_s) {
+    } else if (race->second == nullptr || row->median_s < race->second->median_s) {
         race->second = row;
     }
 }
@@ -48,7 +48,7 @@ static struct winner judge(const struct race *race, double tick_s, size_t races)
     return (struct winner){.collective = memory_copy_text(race->first->collective),
                            .ranks = race->first->ranks,
                            .bytes = race->first->bytes,
-                           .fastest = memory_copy_text(row.ratio > 1 ? race->first->file : NULL),
+                           .fastest = memory_copy_text(row.ratio > 1 ? race->first->file : nullptr),
                            .fastest_s = race->first->median_s,
                            .next = memory_copy_text(race->second->file),
                            .next_s = race->second->median_s,
@@ -59,20 +59,20 @@ static struct winner judge(const struct race *race, double tick_s, size_t races)
 
 winner_list winners_of(const bench_row_list *rows, double tick_s)
 {
-    LIST_OF(struct race) races = {0};
-    struct index keys = {0};
+    LIST_OF(struct race) races = {};
+    struct index keys = {};
     size_t contested = 0;
     LIST_EACH (row, *rows) {
         char *key = comparison_key_of(row);
         const size_t id = index_add(&keys, key);
         struct race *race = id < races.count ? &races.items[id] : LIST_ADD(races);
-        contested += race->first != NULL && race->second == NULL;
+        contested += race->first != nullptr && race->second == nullptr;
         enter(race, row);
         free(key);
     }
-    winner_list winners = {0};
+    winner_list winners = {};
     LIST_EACH (race, races) {
-        if (race->second != NULL) {
+        if (race->second != nullptr) {
             *LIST_ADD(winners) = judge(race, tick_s, contested);
         }
     }

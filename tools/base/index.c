@@ -11,16 +11,16 @@ size_t index_find(const struct index *index, const char *text)
 {
     uint64_t key = 0;
     const struct entry *entry =
-        opal_map_find_name(&index->by_text, NULL, text, offsetof(struct entry, text), &key);
-    return entry != NULL ? entry->id : INDEX_ABSENT;
+        opal_map_find_name(&index->by_text, nullptr, text, offsetof(struct entry, text), &key);
+    return entry != nullptr ? entry->id : INDEX_ABSENT;
 }
 
 size_t index_add(struct index *index, const char *text)
 {
     const size_t text_offset = offsetof(struct entry, text);
     uint64_t key = 0;
-    struct entry *entry = opal_map_find_name(&index->by_text, NULL, text, text_offset, &key);
-    if (entry == NULL) {
+    struct entry *entry = opal_map_find_name(&index->by_text, nullptr, text, text_offset, &key);
+    if (entry == nullptr) {
         entry = memory_checked(opal_map_add(&index->by_text, 0, key, text_offset, text));
         entry->id = index->by_text.count - 1;
     }

@@ -19,7 +19,8 @@ static inline uint64_t map_key(double number)
 static inline void *map_at(struct opal_map *map, uint64_t first, uint64_t second, size_t size)
 {
     void *value = opal_map_find(map, first, second);
-    return value != NULL ? value : memory_checked(opal_map_add(map, first, second, size, NULL));
+    return value != nullptr ? value
+                            : memory_checked(opal_map_add(map, first, second, size, nullptr));
 }
 #define MAP_AT(type, map, first, second) ((type *)map_at(&(map), first, second, sizeof(type)))
 
@@ -34,12 +35,12 @@ static inline void map_set_id(struct opal_map *map, double id, double other)
 static inline double map_id(const struct opal_map *map, double id)
 {
     const double *other = opal_map_find(map, 0, map_key(id));
-    return other != NULL ? *other : NAN;
+    return other != nullptr ? *other : NAN;
 }
 
 /* Declares `item`, a pointer to each value in turn, in no order. */
 #define MAP_EACH(type, item, map)                                                                  \
     for (size_t item##_slot = 0; item##_slot < (map).capacity; item##_slot++)                      \
-        for (type *item = (map).slots[item##_slot].value; item != NULL; item = NULL)
+        for (type *item = (map).slots[item##_slot].value; item != nullptr; item = nullptr)
 
 #endif

@@ -13,7 +13,7 @@ void memory_run_out(void)
 
 void *memory_checked(void *memory)
 {
-    if (memory == NULL) {
+    if (memory == nullptr) {
         memory_run_out();
     }
     return memory;
@@ -26,17 +26,17 @@ void *memory_allocate(size_t count, size_t size)
 
 char *memory_format(const char *format, ...)
 {
-    char *text = NULL;
+    char *text = nullptr;
     va_list arguments;
     va_start(arguments, format);
     const int length = vasprintf(&text, format, arguments);
     va_end(arguments);
-    return memory_checked(length >= 0 ? text : NULL);
+    return memory_checked(length >= 0 ? text : nullptr);
 }
 
 char *memory_copy_text(const char *text)
 {
-    return text != NULL ? memory_checked(strdup(text)) : NULL;
+    return text != nullptr ? memory_checked(strdup(text)) : nullptr;
 }
 
 void list_reserve(struct list *list, size_t count, size_t item_size)

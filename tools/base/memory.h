@@ -8,7 +8,7 @@
 
 #define MEMORY_NEVER_NULL __attribute__((returns_nonnull))
 
-_Noreturn void memory_run_out(void);
+[[noreturn]] void memory_run_out(void);
 
 /* For memory that another library has allocated: returns it, or ends the process if it is null. */
 void *memory_checked(void *memory) MEMORY_NEVER_NULL;
@@ -39,15 +39,15 @@ void list_reserve(struct list *list, size_t count, size_t item_size);
 
 /* Returns a new zeroed item at the end. Earlier items may move. */
 void *list_add(struct list *list, size_t item_size) MEMORY_NEVER_NULL;
-#define LIST_ADD(list) ((__typeof__((list).items))list_add(&(list).any, sizeof *(list).items))
+#define LIST_ADD(list) ((typeof((list).items))list_add(&(list).any, sizeof *(list).items))
 
 void list_sort(struct list *list, size_t item_size, int (*compare)(const void *, const void *));
 #define LIST_SORT(list, compare) list_sort(&(list).any, sizeof *(list).items, compare)
 
 /* Declares `item`, a pointer to each item in turn. */
 #define LIST_EACH(item, list)                                                                      \
-    for (__typeof__(*(list).items) *item = (list).count > 0 ? (list).items : NULL; item != NULL;   \
-         item = item + 1 < (list).items + (list).count ? item + 1 : NULL)
+    for (typeof(*(list).items) *item = (list).count > 0 ? (list).items : nullptr; item != nullptr; \
+         item = item + 1 < (list).items + (list).count ? item + 1 : nullptr)
 
 /* For sorting: negative if a is less than b, positive if it is greater. */
 static inline int order_of(double a, double b)

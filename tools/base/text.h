@@ -15,14 +15,14 @@ struct text {
 /* Returns the stream to write to. The struct must stay where it is. */
 static inline FILE *text_begin(struct text *text)
 {
-    *text = (struct text){0};
+    *text = (struct text){};
     return text->stream = memory_checked(open_memstream(&text->bytes, &text->size));
 }
 
 /* The caller frees it. */
 static inline char *text_end(struct text *text)
 {
-    return memory_checked(fclose(text->stream) == 0 ? text->bytes : NULL);
+    return memory_checked(fclose(text->stream) == 0 ? text->bytes : nullptr);
 }
 
 #endif

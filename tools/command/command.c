@@ -16,12 +16,12 @@ bool command_is_silent;
 
 static OPAL_PRINTF(2, 0) void say(bool with_hint, const char *format, va_list arguments)
 {
-    char *message = NULL;
+    char *message = nullptr;
     if (command_is_silent || vasprintf(&message, format, arguments) < 0) {
         return;
     }
-    const char *name = command_current != NULL ? command_current->name : "";
-    const char *gap = command_current != NULL ? " " : "";
+    const char *name = command_current != nullptr ? command_current->name : "";
+    const char *gap = command_current != nullptr ? " " : "";
     progress_clear();
     fprintf(stderr, "wtime%s%s: ", gap, name);
     opal_write_text(stderr, message, OPAL_FORMAT_TABLE);
@@ -62,7 +62,7 @@ void command_let_rank_0_speak(void)
 {
     const struct timespec grace = {.tv_sec = 1};
     if (command_is_silent) {
-        nanosleep(&grace, NULL);
+        nanosleep(&grace, nullptr);
     }
 }
 
@@ -70,7 +70,7 @@ int command_run(const struct command *command, int (*run)(int argc, char **argv)
                 char **argv)
 {
     /* Whole lines, so that the messages of several ranks do not mix. */
-    setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
+    setvbuf(stderr, nullptr, _IOLBF, BUFSIZ);
     command_current = command;
     /* A copy, because getopt_long reorders argv. */
     command_line = memory_allocate((size_t)argc + 1, sizeof *command_line);

@@ -2,8 +2,6 @@
 #ifndef TOOLS_COMMAND_COMMAND_H
 #define TOOLS_COMMAND_COMMAND_H
 
-#include <stdbool.h>
-
 #include "opal/base/compiler.h"
 
 enum command_status {

@@ -122,7 +122,7 @@ static void name_sides(FILE *stream, const struct sides *sides, enum opal_format
         const char *label = launches->items->origin.label;
         char *line = memory_format("%c, %zu launch%s: %s%s%s", 'A' + side, launches->count,
                                    launches->count == 1 ? "" : "es", sides->operands[side],
-                                   label != NULL ? ", labelled " : "", or_empty(label));
+                                   label != nullptr ? ", labelled " : "", or_empty(label));
         table_write_line(stream, "p", line, format);
         free(line);
     }
@@ -168,7 +168,7 @@ static enum gate gate_of(const struct outcome *outcome)
     if (outcome->slower > 0) {
         return GATE_SLOWER;
     }
-    if (outcome->unfinished != NULL || outcome->gaps.only_in[0] > 0) {
+    if (outcome->unfinished != nullptr || outcome->gaps.only_in[0] > 0) {
         return GATE_COULD_NOT_RUN;
     }
     return outcome->too_noisy > 0 ? GATE_CANNOT_TELL : GATE_PASSED;
@@ -179,9 +179,9 @@ static void explain_gate(const struct outcome *outcome, double margin)
     const struct bench_row *missing = outcome->gaps.first_only_in_a;
     if (outcome->slower > 0) {
         command_note("B is slower in %zu of %zu rows", outcome->slower, outcome->rows);
-    } else if (outcome->unfinished != NULL) {
+    } else if (outcome->unfinished != nullptr) {
         command_note("could not run: %s is from a run that did not finish", outcome->unfinished);
-    } else if (missing != NULL) {
+    } else if (missing != nullptr) {
         command_note("could not run: B lacks %zu of A's rows, such as %s of %s on %.0f ranks",
                      outcome->gaps.only_in[0], missing->collective,
                      opal_readable(missing->bytes, OPAL_BYTES).text, missing->ranks);
@@ -197,7 +197,7 @@ static void add_notes(const struct outcome *outcome, const result_list sides[2],
                       double assumed_spread)
 {
     const size_t unmatched = outcome->gaps.only_in[0] + outcome->gaps.only_in[1];
-    if (outcome->unfinished != NULL) {
+    if (outcome->unfinished != nullptr) {
         command_note("%s is from a run that did not finish", outcome->unfinished);
     }
     if (unmatched > 0) {
@@ -222,7 +222,7 @@ static int compare(const struct settings *settings, const struct sides *sides,
     if (sides->launches->items->kind == RESULT_PROFILE) {
         const int status =
             compare_profiles(sides->launches, sides->count, &rules, settings->is_weak, comparison);
-        return comparison->scaling != NULL && settings->fails_if_slower
+        return comparison->scaling != nullptr && settings->fails_if_slower
                    ? command_fail("could not run: the profiles differ in their numbers of ranks")
                    : status;
     }
@@ -244,10 +244,10 @@ static int judge(const struct settings *settings, const struct sides *sides)
                                         [GATE_CANNOT_TELL] = COMPARISON_TOO_NOISY,
                                         [GATE_COULD_NOT_RUN] = "could not run"};
     const struct comparison_rules *rules = &settings->rules;
-    struct outcome outcome = {0};
+    struct outcome outcome = {};
     struct result result;
     if (settings->format == OPAL_FORMAT_JSON || settings->format == OPAL_FORMAT_HTML) {
-        host_begin_result(&result, RESULT_COMPARISON, NULL, command_line);
+        host_begin_result(&result, RESULT_COMPARISON, nullptr, command_line);
     } else {
         result_clear(&result, RESULT_COMPARISON);
     }
@@ -258,7 +258,7 @@ static int judge(const struct settings *settings, const struct sides *sides)
         outcome.too_noisy += strcmp(row->verdict, COMPARISON_TOO_NOISY) == 0;
     }
     const enum gate gate = settings->fails_if_slower ? gate_of(&outcome) : GATE_PASSED;
-    result.comparison.gate = memory_copy_text(settings->fails_if_slower ? gates[gate] : NULL);
+    result.comparison.gate = memory_copy_text(settings->fails_if_slower ? gates[gate] : nullptr);
     status = status == COMMAND_OK ? write_comparison(settings, &result, sides) : status;
     result_free(&result);
     if (status != COMMAND_OK) {
@@ -274,12 +274,16 @@ static int judge(const struct settings *settings, const struct sides *sides)
 
 static int run(int argc, char **argv)
 {
-    static const struct option words[] = {
-        {"launches", required_argument, NULL, 'l'}, {"threshold", required_argument, NULL, 't'},
-        {"spread", required_argument, NULL, 's'},   {"fail-if-slower", no_argument, NULL, 'F'},
-        {"format", required_argument, NULL, 'f'},   {"output", required_argument, NULL, 'o'},
-        {"margin", required_argument, NULL, 'm'},   {"weak", no_argument, NULL, 'w'},
-        {"help", no_argument, NULL, 'h'},           {NULL, 0, NULL, 0}};
+    static const struct option words[] = {{"launches", required_argument, nullptr, 'l'},
+                                          {"threshold", required_argument, nullptr, 't'},
+                                          {"spread", required_argument, nullptr, 's'},
+                                          {"fail-if-slower", no_argument, nullptr, 'F'},
+                                          {"format", required_argument, nullptr, 'f'},
+                                          {"output", required_argument, nullptr, 'o'},
+                                          {"margin", required_argument, nullptr, 'm'},
+                                          {"weak", no_argument, nullptr, 'w'},
+                                          {"help", no_argument, nullptr, 'h'},
+                                          {nullptr, 0, nullptr, 0}};
     static const struct command_options options = {":o:h", words, take_option};
     struct settings settings = {.launches = 12, .rules = COMPARISON_USUAL_RULES};
     int status = command_parse(argc, argv, &options, &settings);

@@ -20,11 +20,11 @@ static int fewest_ranks_first(const void *left, const void *right)
 static void add_by_ranks(set_list *sets, const result_list *side)
 {
     LIST_EACH (launch, *side) {
-        profile_set *found = NULL;
+        profile_set *found = nullptr;
         LIST_EACH (set, *sets) {
             found = ranks_of(set) == launch->profile.ranks.count ? set : found;
         }
-        found = found != NULL ? found : LIST_ADD(*sets);
+        found = found != nullptr ? found : LIST_ADD(*sets);
         *LIST_ADD(*found) = launch;
     }
 }
@@ -43,7 +43,7 @@ static bool are_two_studies(const result_list *sides, size_t count, size_t rank_
 {
     size_t sets = 0;
     for (size_t side = 0; side < count; side++) {
-        set_list own = {0};
+        set_list own = {};
         add_by_ranks(&own, &sides[side]);
         sets += own.count;
         free_sets(&own);
@@ -54,7 +54,7 @@ static bool are_two_studies(const result_list *sides, size_t count, size_t rank_
 static void compare_two(const result_list sides[2], const struct comparison_rules *rules,
                         struct comparison *comparison)
 {
-    profile_set sets[2] = {0};
+    profile_set sets[2] = {};
     for (int side = 0; side < 2; side++) {
         LIST_EACH (launch, sides[side]) {
             *LIST_ADD(sets[side]) = launch;
@@ -69,7 +69,7 @@ static void compare_two(const result_list sides[2], const struct comparison_rule
 int compare_profiles(const result_list *sides, size_t count, const struct comparison_rules *rules,
                      bool is_weak, struct comparison *comparison)
 {
-    set_list sets = {0};
+    set_list sets = {};
     int status = COMMAND_OK;
     for (size_t side = 0; side < count; side++) {
         add_by_ranks(&sets, &sides[side]);

@@ -24,16 +24,18 @@ bool compare_names_files(const char *operand)
 {
     glob_t found;
     const char *dot = strrchr(operand, '.');
-    const bool is_one_word = glob(operand, 0, NULL, &found) == 0 || strchr(operand, ' ') == NULL;
+    const bool is_one_word =
+        glob(operand, 0, nullptr, &found) == 0 || strchr(operand, ' ') == nullptr;
     globfree(&found);
-    return is_data_file(operand) || (is_one_word && dot != NULL && strcasecmp(dot, ".json") == 0);
+    return is_data_file(operand) ||
+           (is_one_word && dot != nullptr && strcasecmp(dot, ".json") == 0);
 }
 
 bool compare_has_file(const char *operand, const char *path)
 {
     glob_t found;
     bool has_it = command_is_same_file(operand, path);
-    const size_t count = glob(operand, 0, NULL, &found) == 0 ? found.gl_pathc : 0;
+    const size_t count = glob(operand, 0, nullptr, &found) == 0 ? found.gl_pathc : 0;
     for (size_t i = 0; i < count; i++) {
         has_it = has_it || command_is_same_file(found.gl_pathv[i], path);
     }
@@ -71,7 +73,7 @@ static int load_file(const char *path, result_list *launches)
 int compare_load(const char *pattern, result_list *launches)
 {
     glob_t found;
-    if (access(pattern, F_OK) == 0 || glob(pattern, 0, NULL, &found) != 0) {
+    if (access(pattern, F_OK) == 0 || glob(pattern, 0, nullptr, &found) != 0) {
         return load_file(pattern, launches);
     }
     int status = COMMAND_OK;
@@ -86,7 +88,8 @@ int compare_load(const char *pattern, result_list *launches)
 static char *find_opening(char *output, char **label)
 {
     static const char second_line[] = "  \"format\"";
-    for (char *line = output, *end = NULL; (end = strchr(line, '\n')) != NULL; line = end + 1) {
+    for (char *line = output, *end = nullptr; (end = strchr(line, '\n')) != nullptr;
+         line = end + 1) {
         const size_t length = (size_t)(end - line) - 1;
         if (end > line && end[-1] == '{' && strncmp(end + 1, line, length) == 0 &&
             strncmp(end + 1 + length, second_line, strlen(second_line)) == 0) {
@@ -94,7 +97,7 @@ static char *find_opening(char *output, char **label)
             return line;
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 /* A launcher may break a long line anywhere, and label each piece. Lines without the label are
@@ -106,7 +109,8 @@ static char *without_labels(char *lines, const char *label)
     FILE *stream = text_begin(&text);
     bool has_ended = false;
     bool is_in_list = false;
-    for (char *line = strtok(lines, "\n"); line != NULL && !has_ended; line = strtok(NULL, "\n")) {
+    for (char *line = strtok(lines, "\n"); line != nullptr && !has_ended;
+         line = strtok(nullptr, "\n")) {
         if (strncmp(line, label, length) != 0) {
             continue;
         }
@@ -114,7 +118,7 @@ static char *without_labels(char *lines, const char *label)
         /* A piece of a long line may be a brace too, but then the last list is still open. */
         has_ended = strcmp(line, "}") == 0 && !is_in_list;
         is_in_list = strncmp(line, "  ]", 3) != 0 && (is_in_list || strncmp(line, "    {", 5) == 0);
-        for (char *next = NULL; length > 0 && (next = strstr(line, label)) != NULL;
+        for (char *next = nullptr; length > 0 && (next = strstr(line, label)) != nullptr;
              line = next + length) {
             fwrite(line, 1, (size_t)(next - line), stream);
         }
@@ -124,7 +128,7 @@ static char *without_labels(char *lines, const char *label)
     if (!has_ended) {
         free(bytes);
     }
-    return has_ended ? bytes : NULL;
+    return has_ended ? bytes : nullptr;
 }
 
 /* Launchers and job scripts print lines of their own, before the result and after it. */
@@ -132,11 +136,11 @@ static int take_result(char *output, const char *command, result_list *launches)
 {
     struct problem problem;
     struct result result;
-    char *label = NULL;
+    char *label = nullptr;
     char *opening = find_opening(output, &label);
-    char *text = opening != NULL ? without_labels(opening, label) : NULL;
+    char *text = opening != nullptr ? without_labels(opening, label) : nullptr;
     free(label);
-    if (text == NULL) {
+    if (text == nullptr) {
         return command_fail(
             "%s: it printed no result; a command must end in 'wtime bench' and its arguments",
             command);
@@ -153,13 +157,13 @@ static int take_result(char *output, const char *command, result_list *launches)
 int compare_launch(const char *command, result_list *launches)
 {
     size_t length = strlen(command);
-    while (length > 0 && strchr(" \t\r\n;", command[length - 1]) != NULL) {
+    while (length > 0 && strchr(" \t\r\n;", command[length - 1]) != nullptr) {
         length--;
     }
     char *line = memory_format("%.*s --format json -o - </dev/null", (int)length, command);
     FILE *pipe = popen(line, "r");
     free(line);
-    if (pipe == NULL) {
+    if (pipe == nullptr) {
         return command_fail("cannot start '%s': %s", command, strerror(errno));
     }
     struct problem problem;
@@ -170,7 +174,7 @@ int compare_launch(const char *command, result_list *launches)
     if (ended != 0) {
         command_fail("'%s' failed with status %d", command,
                      WIFEXITED(ended) ? WEXITSTATUS(ended) : 128 + WTERMSIG(ended));
-    } else if (output == NULL) {
+    } else if (output == nullptr) {
         command_fail("%s: %s", command, problem.text);
     } else {
         status = take_result(output, command, launches);

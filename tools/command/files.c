@@ -10,7 +10,7 @@ bool command_is_same_file(const char *a, const char *b)
 {
     struct stat one;
     struct stat other;
-    return b != NULL && stat(a, &one) == 0 && stat(b, &other) == 0 && S_ISREG(one.st_mode) &&
+    return b != nullptr && stat(a, &one) == 0 && stat(b, &other) == 0 && S_ISREG(one.st_mode) &&
            one.st_dev == other.st_dev && one.st_ino == other.st_ino;
 }
 
@@ -39,7 +39,7 @@ void command_name_partial(const char *path, char partial[PATH_MAX + 8])
 {
     struct stat earlier;
     *partial = '\0';
-    if (path != NULL && strcmp(path, "-") != 0 &&
+    if (path != nullptr && strcmp(path, "-") != 0 &&
         (stat(path, &earlier) != 0 || S_ISREG(earlier.st_mode))) {
         snprintf(partial, PATH_MAX + 8, "%s.partial", path);
     }

@@ -55,7 +55,7 @@ static void conclude(struct profile *profile)
     struct code code = code_of(profile, &finding);
     profile->blamed_function = memory_copy_text(code.function);
     profile->blamed_region = memory_copy_text(code.region);
-    if (code.before != NULL) {
+    if (code.before != nullptr) {
         *LIST_ADD(profile->blamed_between) = memory_copy_text(code.before);
         *LIST_ADD(profile->blamed_between) = memory_copy_text(code.after);
     }
@@ -69,7 +69,7 @@ static void conclude(struct profile *profile)
 static void gather(struct result *result)
 {
     struct merge merge = {.whole = &result->profile};
-    char *text = NULL;
+    char *text = nullptr;
     size_t room = 0;
     while (getdelim(&text, &room, '\0', stdin) > 0) {
         add_part(result, &merge, text, strlen(text));
@@ -86,7 +86,7 @@ static void gather(struct result *result)
 /* In one write, so that the ranks' own lines do not cut into it. */
 static void show_summary(const struct result *result)
 {
-    char *text = NULL;
+    char *text = nullptr;
     size_t size = 0;
     FILE *stream = memory_checked(open_memstream(&text, &size));
     summary_write(stream, result, SECTION_BRIEF);
@@ -132,7 +132,7 @@ static bool finish_profile(const char *path, bool is_quiet)
     gather(&result);
     const bool has_figures = result.profile.ranks.count > 0;
     /* Ranks that have not joined have no name for their job, and would each show a summary. */
-    if (has_figures && !is_quiet && result.profile.job != NULL) {
+    if (has_figures && !is_quiet && result.profile.job != nullptr) {
         show_summary(&result);
     }
     if (has_figures) {
@@ -160,7 +160,7 @@ static void save_timeline(const struct timeline *timeline, const char *path, boo
 
 static bool finish_timeline(const char *path, bool is_quiet)
 {
-    struct timeline timeline = {0};
+    struct timeline timeline = {};
     const bool is_read = timeline_read(&timeline, stdin);
     if (is_read) {
         timeline_join(&timeline);
@@ -178,7 +178,7 @@ static int run(int argc, char **argv)
     command_current = &subcommand_profile;
     sigset_t none;
     sigemptyset(&none);
-    sigprocmask(SIG_SETMASK, &none, NULL);
+    sigprocmask(SIG_SETMASK, &none, nullptr);
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
     const bool is_quiet = strcmp(argv[3], "quiet") == 0;
@@ -189,7 +189,7 @@ static int run(int argc, char **argv)
 
 const struct command subcommand_finish = {
     "finish",
-    NULL,
+    nullptr,
     "Usage: wtime finish profile|timeline FILE quiet|summary\n",
     run,
 };

@@ -17,10 +17,10 @@ static int take_option(int option, const char *value, void *format)
 
 int info_parse(int argc, char **argv, enum opal_format *format)
 {
-    static const struct option words[] = {{"format", required_argument, NULL, 'f'},
-                                          {"mpi", required_argument, NULL, 'M'},
-                                          {"help", no_argument, NULL, 'h'},
-                                          {NULL, 0, NULL, 0}};
+    static const struct option words[] = {{"format", required_argument, nullptr, 'f'},
+                                          {"mpi", required_argument, nullptr, 'M'},
+                                          {"help", no_argument, nullptr, 'h'},
+                                          {nullptr, 0, nullptr, 0}};
     static const struct command_options options = {":h", words, take_option};
     const int status = command_parse(argc, argv, &options, format);
     return status == COMMAND_CONTINUE && optind < argc
@@ -50,7 +50,7 @@ static int run(int argc, char **argv)
     /* A task that srun starts alone may have no way to start MPI, and has no need to. */
     const bool is_rank =
         launcher_rank() >= 0 && (launcher_kind() != LAUNCHER_OTHER || launcher_size() != 1);
-    if (parts_wanted() != NULL || (is_rank && *installed.text != '\0')) {
+    if (parts_wanted() != nullptr || (is_rank && *installed.text != '\0')) {
         return parts_start_job();
     }
     enum opal_format format = OPAL_FORMAT_TABLE;
@@ -59,7 +59,7 @@ static int run(int argc, char **argv)
         return status;
     }
     struct result result;
-    host_begin_result(&result, RESULT_INFO, NULL, command_line);
+    host_begin_result(&result, RESULT_INFO, nullptr, command_line);
     status = info_finish(&result, format);
     if (format == OPAL_FORMAT_TABLE) {
         printf("\nBuilt for these MPIs: %s\n", *installed.text != '\0' ? installed.text : "none");

@@ -33,7 +33,7 @@ static int64_t usage_ns(wtime_scope scope)
 static int64_t time_of_day_ns(void)
 {
     struct timeval now;
-    gettimeofday(&now, NULL);
+    gettimeofday(&now, nullptr);
     return opal_ns_from_parts(now.tv_sec, now.tv_usec * OPAL_NS_PER_US);
 }
 

@@ -32,10 +32,10 @@ static int add_part(struct inputs *inputs, struct result *part)
         return command_fail("%s and %s are from different runs; report them apart",
                             inputs->job.origin.file, path);
     }
-    if (opal_map_find(&inputs->ranks_seen, 0, rank) != NULL) {
+    if (opal_map_find(&inputs->ranks_seen, 0, rank) != nullptr) {
         return command_fail("%s: rank %d has been given already", path, (int)rank);
     }
-    memory_checked(opal_map_add(&inputs->ranks_seen, 0, rank, 1, NULL));
+    memory_checked(opal_map_add(&inputs->ranks_seen, 0, rank, 1, nullptr));
     merge_add(&inputs->merge, &part->profile);
     return COMMAND_OK;
 }
@@ -61,7 +61,7 @@ static int add_found(struct inputs *inputs, const char *path, struct search *sea
     struct problem problem;
     struct result part;
     if (!result_read(path, &part, &problem)) {
-        if (access(path, F_OK) == 0 && (search->whole == NULL || search->taken > 0)) {
+        if (access(path, F_OK) == 0 && (search->whole == nullptr || search->taken > 0)) {
             command_note("%s is left out: %s", path, problem.text);
         }
         return COMMAND_OK;
@@ -70,7 +70,7 @@ static int add_found(struct inputs *inputs, const char *path, struct search *sea
     if (!is_part(&part) || part.profile.ranks.count != 1 ||
         (search->taken > 0 && !rank_files_agree(&inputs->job, &part))) {
         search->of_other_runs++;
-    } else if (search->taken == 0 && search->whole != NULL &&
+    } else if (search->taken == 0 && search->whole != nullptr &&
                !rank_file_is_later(&part, search->whole)) {
         search->is_over = true;
     } else if (++*MAP_AT(int, search->ranks, 0, map_key(part.profile.ranks.items->rank)) == 1) {
@@ -93,7 +93,7 @@ static int add_rank_files(struct inputs *inputs, const char *path, const struct 
         status = add_found(inputs, paths.items[i], &search);
     }
     *has_found = search.taken > 0;
-    if (*has_found && status == COMMAND_OK && whole != NULL) {
+    if (*has_found && status == COMMAND_OK && whole != nullptr) {
         command_note("%s is from an earlier run; this is the later one, from its ranks' files",
                      path);
     } else if (*has_found && status == COMMAND_OK && search.of_other_runs > 0) {
@@ -113,7 +113,7 @@ int inputs_add(struct inputs *inputs, const char *path)
     int status = check_output(inputs, path);
     if (status == COMMAND_OK && strcmp(path, "-") != 0 && access(path, F_OK) != 0 &&
         errno == ENOENT) {
-        status = add_rank_files(inputs, path, NULL, &has_found);
+        status = add_rank_files(inputs, path, nullptr, &has_found);
     }
     if (status != COMMAND_OK || has_found) {
         return status;

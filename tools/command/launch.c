@@ -23,14 +23,14 @@ static bool is_program(const char *path)
 /* As mpirun does: along PATH, and then in the working folder. */
 static void find_program(const char *name, char path[PATH_MAX])
 {
-    const bool is_bare = strchr(name, '/') == NULL;
-    for (const char *folder = is_bare ? getenv("PATH") : NULL; folder != NULL;) {
+    const bool is_bare = strchr(name, '/') == nullptr;
+    for (const char *folder = is_bare ? getenv("PATH") : nullptr; folder != nullptr;) {
         const int length = (int)strcspn(folder, ":");
         snprintf(path, PATH_MAX, "%.*s%s/%s", length, folder, length == 0 ? "." : "", name);
         if (is_program(path)) {
             return;
         }
-        folder = folder[length] == ':' ? folder + length + 1 : NULL;
+        folder = folder[length] == ':' ? folder + length + 1 : nullptr;
     }
     snprintf(path, PATH_MAX, "%s%s", is_bare && is_program(name) ? "./" : "", name);
 }
@@ -39,32 +39,32 @@ static const char *find_obstacle(const char *path)
 {
     struct stat status;
     if (stat(path, &status) != 0) {
-        return NULL;
+        return nullptr;
     }
     if (((status.st_mode & S_ISUID) && status.st_uid != getuid()) ||
         ((status.st_mode & S_ISGID) && status.st_gid != getgid())) {
         return "it is set-user-ID or set-group-ID";
     }
-    return S_ISREG(status.st_mode) ? preload_obstacle(path) : NULL;
+    return S_ISREG(status.st_mode) ? preload_obstacle(path) : nullptr;
 }
 
 static int arrange(const char *tool)
 {
     char folder[PATH_MAX];
     const char *name = parts_find_library(folder);
-    if (name == NULL) {
+    if (name == nullptr) {
         return command_fail("this build has no shared libwtime to preload");
     }
-    if (strpbrk(folder, ":;") != NULL) {
+    if (strpbrk(folder, ":;") != nullptr) {
         return command_fail("cannot preload from %s: the loader splits paths at : and ;", folder);
     }
     /* A wrapper script may go elsewhere before it starts the program. */
     char here[PATH_MAX];
-    setenv("WTIME_FOLDER", getcwd(here, sizeof here) != NULL ? here : "", 1);
+    setenv("WTIME_FOLDER", getcwd(here, sizeof here) != nullptr ? here : "", 1);
     /* So that the libraries can tell the program from the helpers that it starts. */
     setenv("WTIME_PID", opal_exact(getpid()).text, 1);
     /* So that they can tell whether it has run other programs, whose page faults add to these. */
-    struct rusage children = {0};
+    struct rusage children = {};
     getrusage(RUSAGE_CHILDREN, &children);
     setenv("WTIME_CHILD_FAULTS", opal_exact((double)children.ru_minflt).text, 1);
     return preload_arrange(folder, name, tool);
@@ -72,7 +72,7 @@ static int arrange(const char *tool)
 
 int launch_program(char **arguments, const char *tool)
 {
-    if (arguments[0] == NULL) {
+    if (arguments[0] == nullptr) {
         return command_misuse("name the program to run");
     }
     const int status = arrange(tool);
@@ -82,7 +82,7 @@ int launch_program(char **arguments, const char *tool)
     char path[PATH_MAX];
     find_program(arguments[0], path);
     const char *obstacle = find_obstacle(path);
-    if (obstacle != NULL) {
+    if (obstacle != nullptr) {
         command_note("%s cannot take a preload, because %s; it runs without wtime", arguments[0],
                      obstacle);
     }

@@ -15,7 +15,7 @@ static void print_help(FILE *stream)
 {
     fputs("Usage: wtime COMMAND [OPTION...]\n\nA wall clock for MPI programs.\n\n", stream);
     for (size_t i = 0; i < OPAL_COUNT_OF(commands); i++) {
-        if (commands[i]->summary != NULL) {
+        if (commands[i]->summary != nullptr) {
             fprintf(stream, "  %-9s%s\n", commands[i]->name, commands[i]->summary);
         }
     }
@@ -29,7 +29,7 @@ static const struct command *find_command(const char *name)
             return commands[i];
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 int main(int argc, char **argv)
@@ -44,8 +44,8 @@ int main(int argc, char **argv)
     }
     if (strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-h") == 0 ||
         strcmp(argv[1], "help") == 0) {
-        const struct command *topic = argc > 2 ? find_command(argv[2]) : NULL;
-        if (topic != NULL) {
+        const struct command *topic = argc > 2 ? find_command(argv[2]) : nullptr;
+        if (topic != nullptr) {
             fputs(topic->help, stdout);
         } else {
             print_help(stdout);
@@ -53,7 +53,7 @@ int main(int argc, char **argv)
         return command_flush();
     }
     command_current = find_command(argv[1]);
-    if (command_current == NULL) {
+    if (command_current == nullptr) {
         return command_misuse("unknown command '%s'", argv[1]);
     }
     /* The library may not print, so this is where a mistyped setting is caught. */

@@ -22,8 +22,8 @@ int command_parse(int argc, char **argv, const struct command_options *options, 
     int status = COMMAND_CONTINUE;
     while (status == COMMAND_CONTINUE) {
         const int before = optind;
-        optarg = NULL;
-        const int option = getopt_long_only(argc, argv, options->letters, options->words, NULL);
+        optarg = nullptr;
+        const int option = getopt_long_only(argc, argv, options->letters, options->words, nullptr);
         if (option == -1) {
             break;
         }
@@ -34,11 +34,11 @@ int command_parse(int argc, char **argv, const struct command_options *options, 
             status = COMMAND_OK;
         } else if (option == '?' || option == ':') {
             status = refuse_option(word, option == ':');
-        } else if (optarg != NULL && optarg == word && strncmp(word, "--", 2) == 0) {
+        } else if (optarg != nullptr && optarg == word && strncmp(word, "--", 2) == 0) {
             status = refuse_option(argv[optind - 2], true);
         } else {
-            status = options->take(option, optarg != NULL && *optarg == '=' ? optarg + 1 : optarg,
-                                   settings);
+            status = options->take(
+                option, optarg != nullptr && *optarg == '=' ? optarg + 1 : optarg, settings);
         }
     }
     return status;
@@ -73,7 +73,7 @@ static bool find_format(const char *name, const char *allowed, enum opal_format 
                                         [OPAL_FORMAT_HTML] = "html",
                                         [OPAL_FORMAT_JSON] = "json"};
     for (size_t i = 0; i < OPAL_COUNT_OF(names); i++) {
-        if (strcasecmp(name, names[i]) == 0 && strstr(allowed, names[i]) != NULL) {
+        if (strcasecmp(name, names[i]) == 0 && strstr(allowed, names[i]) != nullptr) {
             *format = (enum opal_format)i;
             return true;
         }
@@ -90,8 +90,8 @@ int command_format_of(const char *path, const char *allowed, enum opal_format *f
 {
     static const char *const endings[] = {".csv", ".html", ".json", ".pdf",
                                           ".png", ".svg",  ".xlsx"};
-    const char *dot = path != NULL ? strrchr(path, '.') : NULL;
-    for (size_t i = 0; dot != NULL && i < OPAL_COUNT_OF(endings); i++) {
+    const char *dot = path != nullptr ? strrchr(path, '.') : nullptr;
+    for (size_t i = 0; dot != nullptr && i < OPAL_COUNT_OF(endings); i++) {
         if (strcasecmp(dot, endings[i]) == 0 && !find_format(dot + 1, allowed, format)) {
             return command_misuse("%s would not hold what its name says: this writes %s", path,
                                   allowed);

@@ -31,8 +31,8 @@ const char *parts_find_library(char folder[PATH_MAX])
     Dl_info library;
     Dl_info command;
     if (!dladdr(wtime_runtime(), &library) || !dladdr(&command_current, &command) ||
-        library.dli_fbase == command.dli_fbase || realpath(library.dli_fname, folder) == NULL) {
-        return NULL;
+        library.dli_fbase == command.dli_fbase || realpath(library.dli_fname, folder) == nullptr) {
+        return nullptr;
     }
     char *slash = strrchr(folder, '/');
     *slash = '\0';
@@ -43,13 +43,14 @@ const char *parts_find_library(char folder[PATH_MAX])
 static bool find_static_libraries(char folder[PATH_MAX])
 {
     char command[PATH_MAX];
-    if (realpath("/proc/self/exe", command) == NULL) {
+    if (realpath("/proc/self/exe", command) == nullptr) {
         return false;
     }
     *strrchr(command, '/') = '\0';
     char *built = memory_format("%s/.libs", command);
     char *installed = memory_format("%s/../lib", command);
-    const bool is_found = realpath(built, folder) != NULL || realpath(installed, folder) != NULL;
+    const bool is_found =
+        realpath(built, folder) != nullptr || realpath(installed, folder) != nullptr;
     free(built);
     free(installed);
     return is_found;
@@ -64,13 +65,13 @@ static char *file_of(const struct parts *parts, const char *name, const char *fi
 static void find_parts(struct parts *parts)
 {
     char libraries[PATH_MAX];
-    struct dirent **entries = NULL;
+    struct dirent **entries = nullptr;
     parts->count = 0;
-    if (parts_find_library(libraries) == NULL && !find_static_libraries(libraries)) {
+    if (parts_find_library(libraries) == nullptr && !find_static_libraries(libraries)) {
         return;
     }
     snprintf(parts->folder, sizeof parts->folder, "%s/wtime-mpi", libraries);
-    const int count = scandir(parts->folder, &entries, NULL, alphasort);
+    const int count = scandir(parts->folder, &entries, nullptr, alphasort);
     for (int i = 0; i < count; i++) {
         char *program = file_of(parts, entries[i]->d_name, "wtime-job");
         if (entries[i]->d_name[0] != '.' && access(program, X_OK) == 0 &&
@@ -105,8 +106,8 @@ struct parts_names parts_list(void)
 /* The part's own program reads the other options, and takes this one too. */
 const char *parts_wanted(void)
 {
-    const char *wanted = NULL;
-    for (char **word = command_line + 2; *word != NULL; word++) {
+    const char *wanted = nullptr;
+    for (char **word = command_line + 2; *word != nullptr; word++) {
         const char *option = *word + strspn(*word, "-");
         const size_t length = strcspn(option, "=");
         if (option > *word && length >= 2 && length <= 3 && strncmp(option, "mpi", length) == 0) {
@@ -151,7 +152,7 @@ static bool lacks_start(const struct parts *parts, const char *name, const char 
 static bool has_word(const struct parts *parts, const char *name, const char *word)
 {
     (void)parts;
-    return strstr(name, word) != NULL;
+    return strstr(name, word) != nullptr;
 }
 
 /* Each part has a link to the launcher that it was built beside. Stores where it and the program
@@ -160,7 +161,8 @@ static bool resolve_both(const struct parts *parts, const char *name, const char
                          char paths[2][PATH_MAX])
 {
     char *link = file_of(parts, name, "mpiexec");
-    const bool exist = realpath(link, paths[0]) != NULL && realpath(program, paths[1]) != NULL;
+    const bool exist =
+        realpath(link, paths[0]) != nullptr && realpath(program, paths[1]) != nullptr;
     free(link);
     return exist;
 }
@@ -195,7 +197,7 @@ static bool narrow_by_running_launcher(struct parts *parts)
 /* The first mpiexec along PATH shows which MPI's module is loaded. */
 static void narrow_by_path(struct parts *parts)
 {
-    for (const char *folder = getenv("PATH"); folder != NULL;) {
+    for (const char *folder = getenv("PATH"); folder != nullptr;) {
         const int length = (int)strcspn(folder, ":");
         char *program = memory_format("%.*s/mpiexec", length, folder);
         const bool exists = access(program, X_OK) == 0;
@@ -203,7 +205,7 @@ static void narrow_by_path(struct parts *parts)
             narrow(parts, has_launcher, program);
         }
         free(program);
-        folder = !exists && folder[length] == ':' ? folder + length + 1 : NULL;
+        folder = !exists && folder[length] == ':' ? folder + length + 1 : nullptr;
     }
 }
 
@@ -236,11 +238,12 @@ static int choose(struct parts *parts)
         return command_fail("wtime has not been built for any MPI; add one with "
                             "'make install MPICC=mpicc' where it was built");
     }
-    if (wanted != NULL && !narrow(parts, is_named, wanted) && !narrow(parts, starts_with, wanted)) {
+    if (wanted != nullptr && !narrow(parts, is_named, wanted) &&
+        !narrow(parts, starts_with, wanted)) {
         return command_misuse("--mpi takes one of %s, not '%s'; 'make install MPICC=...' adds one",
                               all.text, wanted);
     }
-    const bool is_sure = (wanted != NULL && parts->count == 1) || narrow_by_launcher(parts);
+    const bool is_sure = (wanted != nullptr && parts->count == 1) || narrow_by_launcher(parts);
     if (parts->count > 1) {
         return command_misuse("cannot tell which MPI is meant; give --mpi one of %s",
                               names_of(parts).text);

@@ -32,5 +32,5 @@ const char *preload_obstacle(const char *path)
             return "System Integrity Protection covers it";
         }
     }
-    return NULL;
+    return nullptr;
 }

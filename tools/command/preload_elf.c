@@ -21,7 +21,7 @@ static int preload(const char *folder, const char *stem, const char *suffix)
 {
     char path[2 * PATH_MAX];
     snprintf(path, sizeof path, "%s/%s%s", folder, stem, suffix);
-    const bool has_space = strchr(folder, ' ') != NULL;
+    const bool has_space = strchr(folder, ' ') != nullptr;
     const char *entry = has_space ? path + strlen(folder) + 1 : path;
     if (access(path, R_OK) != 0) {
         return command_fail("cannot preload %s: %s", path, strerror(errno));
@@ -51,7 +51,7 @@ static const char *elf_obstacle(FILE *file)
 {
     ElfW(Ehdr) header;
     if (fread(&header, sizeof header, 1, file) != 1 || memcmp(&header, ELFMAG, SELFMAG) != 0) {
-        return NULL; /* a script */
+        return nullptr; /* a script */
     }
     if (header.e_ident[EI_CLASS] != __ehdr_start.e_ident[EI_CLASS] ||
         header.e_machine != __ehdr_start.e_machine) {
@@ -61,7 +61,7 @@ static const char *elf_obstacle(FILE *file)
     fseek(file, (long)header.e_phoff, SEEK_SET);
     for (int i = 0; i < header.e_phnum && fread(&segment, sizeof segment, 1, file) == 1; i++) {
         if (segment.p_type == PT_INTERP) {
-            return NULL;
+            return nullptr;
         }
     }
     return "it is statically linked";
@@ -70,8 +70,8 @@ static const char *elf_obstacle(FILE *file)
 const char *preload_obstacle(const char *path)
 {
     FILE *file = fopen(path, "re");
-    if (file == NULL) {
-        return NULL;
+    if (file == nullptr) {
+        return nullptr;
     }
     const char *obstacle = elf_obstacle(file);
     fclose(file);

@@ -10,24 +10,24 @@ struct process process_describe(long id)
     char text[256];
     snprintf(text, sizeof text, "/proc/%ld/stat", id);
     FILE *file = fopen(text, "re");
-    if (file == NULL) {
+    if (file == nullptr) {
         return process;
     }
     /* "ID (NAME) STATE PARENT ...", where the name may itself have brackets. */
-    const char *start = fgets(text, sizeof text, file) != NULL ? strchr(text, '(') : NULL;
-    const char *end = start != NULL ? strrchr(start, ')') : NULL;
+    const char *start = fgets(text, sizeof text, file) != nullptr ? strchr(text, '(') : nullptr;
+    const char *end = start != nullptr ? strrchr(start, ')') : nullptr;
     fclose(file);
-    if (end != NULL && strlen(end) > strlen(") S ")) {
+    if (end != nullptr && strlen(end) > strlen(") S ")) {
         snprintf(process.name, sizeof process.name, "%.*s", (int)(end - start - 1), start + 1);
-        process.parent = strtol(end + strlen(") S "), NULL, 10);
+        process.parent = strtol(end + strlen(") S "), nullptr, 10);
     }
     return process;
 }
 
 bool process_is_launcher(const struct process *process)
 {
-    static const char *const starts[] = {"mpiexec", "mpirun", "hydra_", "orte", "prte", NULL};
-    for (const char *const *start = starts; *start != NULL; start++) {
+    static const char *const starts[] = {"mpiexec", "mpirun", "hydra_", "orte", "prte", nullptr};
+    for (const char *const *start = starts; *start != nullptr; start++) {
         if (strncmp(process->name, *start, strlen(*start)) == 0) {
             return true;
         }

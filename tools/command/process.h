@@ -2,8 +2,6 @@
 #ifndef TOOLS_COMMAND_PROCESS_H
 #define TOOLS_COMMAND_PROCESS_H
 
-#include <stdbool.h>
-
 struct process {
     long id;
     long parent;   /* 0 if it is unknown */

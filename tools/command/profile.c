@@ -20,7 +20,7 @@ static int take_option(int option, const char *value, void *unused)
 {
     (void)unused;
     int64_t count = 0;
-    value = value != NULL ? value : "";
+    value = value != nullptr ? value : "";
     const bool is_file = *value != '\0' && strcmp(value, "-") != 0;
     switch (option) {
     case 'o':
@@ -49,29 +49,29 @@ static int take_option(int option, const char *value, void *unused)
 
 static int run(int argc, char **argv)
 {
-    static const struct option words[] = {{"output", required_argument, NULL, 'o'},
-                                          {"timeline", required_argument, NULL, 't'},
-                                          {"timeline-events", required_argument, NULL, 'e'},
-                                          {"depth", required_argument, NULL, 'd'},
-                                          {"label", required_argument, NULL, 'l'},
-                                          {"quiet", no_argument, NULL, 'q'},
-                                          {"paused", no_argument, NULL, 'p'},
-                                          {"all-ranks", no_argument, NULL, 'a'},
-                                          {"help", no_argument, NULL, 'h'},
-                                          {NULL, 0, NULL, 0}};
+    static const struct option words[] = {{"output", required_argument, nullptr, 'o'},
+                                          {"timeline", required_argument, nullptr, 't'},
+                                          {"timeline-events", required_argument, nullptr, 'e'},
+                                          {"depth", required_argument, nullptr, 'd'},
+                                          {"label", required_argument, nullptr, 'l'},
+                                          {"quiet", no_argument, nullptr, 'q'},
+                                          {"paused", no_argument, nullptr, 'p'},
+                                          {"all-ranks", no_argument, nullptr, 'a'},
+                                          {"help", no_argument, nullptr, 'h'},
+                                          {nullptr, 0, nullptr, 0}};
     static const struct command_options options = {"+:o:qh", words, take_option};
-    const int status = command_parse(argc, argv, &options, NULL);
+    const int status = command_parse(argc, argv, &options, nullptr);
     if (status != COMMAND_CONTINUE) {
         return status;
     }
     const char *const files[] = {getenv("WTIME_PROFILE_OUTPUT"), getenv("WTIME_PROFILE_TIMELINE")};
-    if (files[0] != NULL && files[1] != NULL && strcmp(files[0], files[1]) == 0) {
+    if (files[0] != nullptr && files[1] != nullptr && strcmp(files[0], files[1]) == 0) {
         return command_misuse("the profile and the timeline need a file each");
     }
     for (size_t i = 0; i < OPAL_COUNT_OF(files); i++) {
         enum opal_format format = OPAL_FORMAT_JSON;
         char path[PATH_MAX];
-        if (files[i] == NULL) {
+        if (files[i] == nullptr) {
             continue;
         }
         if (command_take_output(files[i], path) != COMMAND_CONTINUE ||

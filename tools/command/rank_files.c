@@ -19,7 +19,7 @@ struct found {
 static double modified_s_of(const char *path)
 {
     struct stat status;
-    return path != NULL && stat(path, &status) == 0
+    return path != nullptr && stat(path, &status) == 0
                ? (double)status.st_mtim.tv_sec + (double)status.st_mtim.tv_nsec * 1e-9
                : 0;
 }
@@ -44,23 +44,23 @@ static bool is_rank_ending(const char *text)
 
 text_list rank_files_beside(const char *path)
 {
-    const char *name = strrchr(path, '/') != NULL ? strrchr(path, '/') + 1 : path;
+    const char *name = strrchr(path, '/') != nullptr ? strrchr(path, '/') + 1 : path;
     const size_t stem = job_stem_length(name);
     char *folder = memory_format("%.*s", (int)(name - path), path);
     DIR *entries = opendir(*folder != '\0' ? folder : ".");
-    LIST_OF(struct found) all = {0};
-    for (const struct dirent *entry = NULL;
-         entries != NULL && (entry = readdir(entries)) != NULL;) {
+    LIST_OF(struct found) all = {};
+    for (const struct dirent *entry = nullptr;
+         entries != nullptr && (entry = readdir(entries)) != nullptr;) {
         if (strncmp(entry->d_name, name, stem) == 0 && is_rank_ending(entry->d_name + stem)) {
             char *own = memory_format("%s%s", folder, entry->d_name);
             *LIST_ADD(all) = (struct found){.path = own, .modified_s = modified_s_of(own)};
         }
     }
-    if (entries != NULL) {
+    if (entries != nullptr) {
         closedir(entries);
     }
     LIST_SORT(all, newest_first);
-    text_list paths = {0};
+    text_list paths = {};
     LIST_EACH (found, all) {
         *LIST_ADD(paths) = found->path;
     }
@@ -79,8 +79,8 @@ void rank_files_free(text_list *paths)
 
 static double started_s_of(const struct result *result)
 {
-    struct tm date = {0};
-    return strptime(or_empty(result->origin.date), "%Y-%m-%dT%H:%M:%S", &date) != NULL
+    struct tm date = {};
+    return strptime(or_empty(result->origin.date), "%Y-%m-%dT%H:%M:%S", &date) != nullptr
                ? (double)timegm(&date)
                : NAN;
 }
@@ -89,12 +89,12 @@ bool rank_files_agree(const struct result *one, const struct result *other)
 {
     const struct profile *a = &one->profile;
     const struct profile *b = &other->profile;
-    const bool is_named = a->job != NULL || a->launch != NULL;
+    const bool is_named = a->job != nullptr || a->launch != nullptr;
     return strcmp(or_empty(a->job), or_empty(b->job)) == 0 &&
            strcmp(or_empty(a->launch), or_empty(b->launch)) == 0 &&
            or_zero(a->size) == or_zero(b->size) &&
-           strcmp(or_empty(is_named ? NULL : one->origin.job_id),
-                  or_empty(is_named ? NULL : other->origin.job_id)) == 0 &&
+           strcmp(or_empty(is_named ? nullptr : one->origin.job_id),
+                  or_empty(is_named ? nullptr : other->origin.job_id)) == 0 &&
            (is_named || !(fabs(started_s_of(one) - started_s_of(other)) > STARTING_S));
 }
 

@@ -111,10 +111,10 @@ static void write_benches(FILE *stream, const result_list *benches, const struct
 {
     bench_row_list rows = bench_rows_of(benches);
     LIST_EACH (result, *benches) {
-        if (result->origin.label != NULL) {
+        if (result->origin.label != nullptr) {
             char *line =
                 memory_format("Label of %s: %s", result->origin.file, result->origin.label);
-            table_write_line(stream, NULL, line, settings->format);
+            table_write_line(stream, nullptr, line, settings->format);
             free(line);
         }
     }
@@ -189,15 +189,15 @@ static int report(const struct inputs *inputs, const struct settings *settings)
 
 static int run(int argc, char **argv)
 {
-    static const struct option words[] = {{"format", required_argument, NULL, 'f'},
-                                          {"section", required_argument, NULL, 's'},
-                                          {"from", required_argument, NULL, 'b'},
-                                          {"to", required_argument, NULL, 'e'},
-                                          {"region", required_argument, NULL, 'r'},
-                                          {"output", required_argument, NULL, 'o'},
-                                          {"histogram", no_argument, NULL, 'H'},
-                                          {"help", no_argument, NULL, 'h'},
-                                          {NULL, 0, NULL, 0}};
+    static const struct option words[] = {{"format", required_argument, nullptr, 'f'},
+                                          {"section", required_argument, nullptr, 's'},
+                                          {"from", required_argument, nullptr, 'b'},
+                                          {"to", required_argument, nullptr, 'e'},
+                                          {"region", required_argument, nullptr, 'r'},
+                                          {"output", required_argument, nullptr, 'o'},
+                                          {"histogram", no_argument, nullptr, 'H'},
+                                          {"help", no_argument, nullptr, 'h'},
+                                          {nullptr, 0, nullptr, 0}};
     static const struct command_options options = {":o:h", words, take_option};
     struct settings settings = {
         .format = OPAL_FORMAT_TABLE, .section = SECTIONS, .window.to_s = INFINITY};

@@ -21,12 +21,12 @@ static int take_option(int option, const char *value, void *data)
 
 static int run(int argc, char **argv)
 {
-    static const struct option words[] = {{"global", no_argument, NULL, 'g'},
-                                          {"all-ranks", no_argument, NULL, 'a'},
-                                          {"help", no_argument, NULL, 'h'},
-                                          {NULL, 0, NULL, 0}};
+    static const struct option words[] = {{"global", no_argument, nullptr, 'g'},
+                                          {"all-ranks", no_argument, nullptr, 'a'},
+                                          {"help", no_argument, nullptr, 'h'},
+                                          {nullptr, 0, nullptr, 0}};
     static const struct command_options options = {"+:h", words, take_option};
-    struct settings settings = {0};
+    struct settings settings = {};
     const int status = command_parse(argc, argv, &options, &settings);
     if (status != COMMAND_CONTINUE) {
         return status;

@@ -14,14 +14,15 @@
 static const char *detail(hwloc_topology_t topology, const char *name)
 {
     hwloc_obj_t package = hwloc_get_obj_by_type(topology, HWLOC_OBJ_PACKAGE, 0);
-    const char *value = package != NULL ? hwloc_obj_get_info_by_name(package, name) : NULL;
-    return value != NULL ? value : hwloc_obj_get_info_by_name(hwloc_get_root_obj(topology), name);
+    const char *value = package != nullptr ? hwloc_obj_get_info_by_name(package, name) : nullptr;
+    return value != nullptr ? value
+                            : hwloc_obj_get_info_by_name(hwloc_get_root_obj(topology), name);
 }
 
 static double whole_number(const char *text)
 {
-    char *end = NULL;
-    const long number = text != NULL ? strtol(text, &end, 10) : 0;
+    char *end = nullptr;
+    const long number = text != nullptr ? strtol(text, &end, 10) : 0;
     return end != text ? (double)number : NAN;
 }
 
@@ -35,8 +36,8 @@ static double highest_frequency_hz(hwloc_topology_t topology)
     double highest = NAN;
     for (int kind = 0; kind < hwloc_cpukinds_get_nr(topology, 0); kind++) {
         unsigned count = 0;
-        struct hwloc_info_s *infos = NULL;
-        hwloc_cpukinds_get_info(topology, (unsigned)kind, NULL, NULL, &count, &infos, 0);
+        struct hwloc_info_s *infos = nullptr;
+        hwloc_cpukinds_get_info(topology, (unsigned)kind, nullptr, nullptr, &count, &infos, 0);
         for (unsigned i = 0; i < count; i++) {
             if (strcmp(infos[i].name, "FrequencyMaxMHz") == 0) {
                 highest = fmax(highest, whole_number(infos[i].value) * 1e6);
@@ -51,7 +52,7 @@ static double lowest_frequency_hz(void)
 {
     char khz[32];
     FILE *file = fopen("/sys/devices/system/cpu/cpu0/cpufreq/cpuinfo_min_freq", "re");
-    if (file == NULL) {
+    if (file == nullptr) {
         return NAN;
     }
     const double hz = whole_number(fgets(khz, sizeof khz, file)) * 1e3;
@@ -96,9 +97,9 @@ void host_describe(struct origin_host *facts)
     if (hypervisor.known) {
         facts->hypervisor = flag_of(hypervisor.present);
     }
-    facts->hypervisor_vendor = memory_copy_text(*hypervisor.vendor ? hypervisor.vendor : NULL);
+    facts->hypervisor_vendor = memory_copy_text(*hypervisor.vendor ? hypervisor.vendor : nullptr);
     char source[OPAL_SOURCE_NAME_SIZE];
-    facts->clock_source = memory_copy_text(opal_kernel_source(source) ? source : NULL);
+    facts->clock_source = memory_copy_text(opal_kernel_source(source) ? source : nullptr);
     if (strcmp(OPAL_COUNTER_NAME, "none") != 0) {
         facts->counter_hz = wtime_cycles_per_second();
     }
@@ -111,7 +112,7 @@ double host_cache_bytes(void)
     hwloc_topology_init(&topology);
     hwloc_topology_set_flags(topology, HWLOC_TOPOLOGY_FLAG_DONT_CHANGE_BINDING);
     if (hwloc_topology_load(topology) == 0) {
-        for (hwloc_obj_t level = hwloc_get_obj_by_type(topology, HWLOC_OBJ_PU, 0); level != NULL;
+        for (hwloc_obj_t level = hwloc_get_obj_by_type(topology, HWLOC_OBJ_PU, 0); level != nullptr;
              level = level->parent) {
             bytes += hwloc_obj_type_is_cache(level->type) ? (double)level->attr->cache.size : 0;
         }

@@ -2,8 +2,6 @@
 #ifndef TOOLS_HOST_HYPERVISOR_H
 #define TOOLS_HOST_HYPERVISOR_H
 
-#include <stdbool.h>
-
 struct host_hypervisor {
     bool known;
     bool present;

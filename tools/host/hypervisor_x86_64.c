@@ -13,7 +13,7 @@ struct host_hypervisor host_hypervisor_find(void)
         {"XenVMMXenVMM", "Xen"}, {"TCGTCGTCGTCG", "QEMU"},      {"VBoxVBoxVBox", "VirtualBox"},
     };
     unsigned int eax = 0;
-    unsigned int words[3] = {0};
+    unsigned int words[3] = {};
     __cpuid(1, eax, words[0], words[1], words[2]);
     struct host_hypervisor hypervisor = {.known = true, .present = words[1] >> 31};
     if (hypervisor.present) {

@@ -29,12 +29,12 @@ void host_begin_result(struct result *result, enum result_kind kind, const char 
     result_clear(result, kind);
     origin->wtime = memory_copy_text(PACKAGE_VERSION);
     origin->date = memory_copy_text(job_date().text);
-    for (; *command != NULL; command++) {
+    for (; *command != nullptr; command++) {
         *LIST_ADD(origin->command) = memory_copy_text(*command);
     }
     origin->job_id = memory_copy_text(job_id());
     origin->mpi_library = memory_copy_text(mpi_library);
-    if (mpi_library != NULL) {
+    if (mpi_library != nullptr) {
         job_visit_tuning(add_variable, &origin->mpi_variables);
     }
     host_describe(&origin->host);

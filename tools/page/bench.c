@@ -16,9 +16,9 @@ enum {
  */
 static char *name_result(struct index *names, size_t number, const struct origin *origin)
 {
-    const char *what = origin->label != NULL ? origin->label : origin->mpi_library;
-    char *name = what != NULL ? memory_format("%.60s (%s)", what, or_empty(origin->file))
-                              : memory_copy_text(or_empty(origin->file));
+    const char *what = origin->label != nullptr ? origin->label : origin->mpi_library;
+    char *name = what != nullptr ? memory_format("%.60s (%s)", what, or_empty(origin->file))
+                                 : memory_copy_text(or_empty(origin->file));
     if (index_find(names, name) != INDEX_ABSENT) {
         char *taken = name;
         name = memory_format("%s #%zu", taken, number);
@@ -30,7 +30,7 @@ static char *name_result(struct index *names, size_t number, const struct origin
 
 static void name_rows(bench_row_list *rows, const result_list *results)
 {
-    struct index taken = {0};
+    struct index taken = {};
     struct bench_row *row = rows->items;
     LIST_EACH (result, *results) {
         char *name = name_result(&taken, (size_t)(result - results->items) + 1, &result->origin);
@@ -60,10 +60,10 @@ static int most_wins_first(const void *left, const void *right)
 
 static char *headline_of_winners(const winner_list *winners)
 {
-    LIST_OF(struct score) scores = {0};
-    struct index names = {0};
+    LIST_OF(struct score) scores = {};
+    struct index names = {};
     LIST_EACH (winner, *winners) {
-        if (winner->fastest != NULL) {
+        if (winner->fastest != nullptr) {
             const size_t id = index_add(&names, winner->fastest);
             struct score *score = id < scores.count ? &scores.items[id] : LIST_ADD(scores);
             if (score->wins++ == 0 || winner->ratio > score->best->ratio) {

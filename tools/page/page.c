@@ -10,8 +10,8 @@ void page_begin(FILE *page, const struct result *first, size_t others)
 {
     const struct origin *origin = &first->origin;
     fputs(page_head, page);
-    page_text(page, origin->label != NULL ? origin->label : origin->file);
-    for (size_t i = 2; origin->file == NULL && i < origin->command.count; i++) {
+    page_text(page, origin->label != nullptr ? origin->label : origin->file);
+    for (size_t i = 2; origin->file == nullptr && i < origin->command.count; i++) {
         fputs(i > 2 ? " " : "", page);
         page_text(page, origin->command.items[i]);
     }
@@ -37,7 +37,7 @@ void page_text(FILE *page, const char *text)
 void page_begin_article(FILE *page, const char *finding)
 {
     const char *rest = strstr(finding, ". ");
-    rest = rest != NULL ? rest + 1 : finding + strlen(finding);
+    rest = rest != nullptr ? rest + 1 : finding + strlen(finding);
     char *first = memory_format("%.*s", (int)(rest - finding), finding);
     fputs("<article>\n<h1>", page);
     page_text(page, first);
@@ -74,7 +74,7 @@ void page_origin(FILE *page, const struct origin *origin)
                  {"", origin->host.name}, {"", origin->host.cpu_model_name}};
     fputs("<p class=note>", page);
     page_text(page, origin->file);
-    fputs(origin->file != NULL ? ": <code>" : "<code>", page);
+    fputs(origin->file != nullptr ? ": <code>" : "<code>", page);
     LIST_EACH (word, origin->command) {
         fputs(word > origin->command.items ? " " : "", page);
         page_text(page, *word);

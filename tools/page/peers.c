@@ -53,7 +53,7 @@ static void add_pairs(pair_list *pairs, double rank, const number_list *others,
 static void write_matrix(FILE *page, const char *name, const pair_list *pairs, double each)
 {
     double (*sums)[MOST_GROUPS] = memory_allocate(MOST_GROUPS, sizeof *sums);
-    pair_list cells = {0};
+    pair_list cells = {};
     LIST_EACH (pair, *pairs) {
         sums[(int)(pair->from / each)][(int)(pair->to / each)] += pair->amount;
     }
@@ -122,8 +122,8 @@ void page_peers(FILE *page, const struct profile *profile)
         layout.unlisted_bytes += fmax(rank->sent_elsewhere_bytes, 0);
     }
     layout.each = ceil(layout.size / MOST_GROUPS);
-    pair_list waits = {0};
-    pair_list sends = {0};
+    pair_list waits = {};
+    pair_list sends = {};
     LIST_EACH (rank, profile->ranks) {
         add_pairs(&waits, rank->rank, &rank->waited_for, &rank->waited_s, 1e-12, layout.size);
         add_pairs(&sends, rank->rank, &rank->sent_to, &rank->sent_bytes, 0, layout.size);

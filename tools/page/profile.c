@@ -36,7 +36,7 @@ static void write_run(FILE *page, const struct profile *profile, const struct fi
     }
     const struct run run = {.run_s = efficiency_of(profile).run_s,
                             .history_s = profile->history_s,
-                            .rank = rank != NULL ? rank->rank : NAN,
+                            .rank = rank != nullptr ? rank->rank : NAN,
                             .from_s = onset.stands_out ? onset.from_s : NAN,
                             .to_s = onset.stands_out ? onset.to_s : NAN};
     page_data(page, "run", (struct table){.record = &run_record, .items = &run, .count = 1});
@@ -47,7 +47,7 @@ static void write_shares(FILE *page, const struct profile *profile)
     const struct shares all = shares_of(profile);
     fputs("<h2>Where the time went</h2>\n<p class=keys>", page);
     for (enum share share = 0; share < SHARES; share++) {
-        if (summary_share_name(profile, share) != NULL) {
+        if (summary_share_name(profile, share) != nullptr) {
             fprintf(page, "<span><i class=\"key state%d\"></i>%s %s</span> ", (int)share,
                     opal_readable(share_of(&all, share), OPAL_SHARE).text,
                     summary_share_name(profile, share));

@@ -76,13 +76,14 @@ static void write_and_free(FILE *page, const char *name, struct table table)
 
 static void write_histories(FILE *page, const struct profile *profile)
 {
-    LIST_OF(struct history) rows = {0};
+    LIST_OF(struct history) rows = {};
     LIST_EACH (rank, profile->ranks) {
         const struct shares own = shares_of_rank(rank);
         char *history = memory_allocate(rank->history.count + 1, 1);
         for (size_t instant = 0; instant < rank->history.count; instant++) {
             const struct profile_state *state = profile_state_at(profile, rank, instant);
-            const bool is_known = state != NULL && state->state >= 0 && state->state < CAUSE_STATES;
+            const bool is_known =
+                state != nullptr && state->state >= 0 && state->state < CAUSE_STATES;
             history[instant] = (char)(is_known ? '0' + (int)state->state : '.');
         }
         *LIST_ADD(rows) =
@@ -124,20 +125,20 @@ static bool is_new(struct opal_map *seen, double id)
 static void write_names(FILE *page, const struct profile *profile, const activity_list *activities)
 {
     struct lookup lookup = lookup_open(profile);
-    struct opal_map seen_sites = {0};
-    struct opal_map seen_regions = {0};
-    name_list sites = {0};
-    name_list regions = {0};
+    struct opal_map seen_sites = {};
+    struct opal_map seen_regions = {};
+    name_list sites = {};
+    name_list regions = {};
     LIST_EACH (activity, *activities) {
         const double ids[] = {activity->state.site, activity->state.before};
         const struct profile_region *region = lookup_region(&lookup, activity->state.region);
         for (size_t i = 0; i < OPAL_COUNT_OF(ids); i++) {
             if (is_new(&seen_sites, ids[i])) {
                 *LIST_ADD(sites) =
-                    (struct name){.id = ids[i], .text = lookup_site_text(&lookup, ids[i], NULL)};
+                    (struct name){.id = ids[i], .text = lookup_site_text(&lookup, ids[i], nullptr)};
             }
         }
-        if (region != NULL && is_new(&seen_regions, region->id)) {
+        if (region != nullptr && is_new(&seen_regions, region->id)) {
             *LIST_ADD(regions) =
                 (struct name){.id = region->id, .text = lookup_region_path(&lookup, region)};
         }
@@ -151,12 +152,12 @@ static void write_names(FILE *page, const struct profile *profile, const activit
 
 static void write_states(FILE *page, const struct profile *profile)
 {
-    activity_list rows = {0};
+    activity_list rows = {};
     LIST_EACH (rank, profile->ranks) {
-        struct opal_map own = {0};
+        struct opal_map own = {};
         for (size_t instant = 0; instant < rank->history.count; instant++) {
             const struct profile_state *state = profile_state_at(profile, rank, instant);
-            if (state != NULL) {
+            if (state != nullptr) {
                 struct activity *activity =
                     MAP_AT(struct activity, own, 0, (uint64_t)(state - profile->states.items));
                 activity->state = *state;
@@ -172,12 +173,12 @@ static void write_states(FILE *page, const struct profile *profile)
 static void write_functions(FILE *page, const struct profile *profile)
 {
     struct functions functions = functions_open(profile);
-    activity_list rows = {0};
+    activity_list rows = {};
     LIST_EACH (rank, profile->ranks) {
-        struct opal_map own = {0};
+        struct opal_map own = {};
         for (size_t i = 0; i + 1 < rank->stack_s.count; i += 2) {
             const struct function_row *row = functions_find(&functions, rank->stack_s.items[i]);
-            if (row != NULL) {
+            if (row != nullptr) {
                 const uint64_t index = (uint64_t)(row - functions.rows.items);
                 struct activity *activity = MAP_AT(struct activity, own, 0, index);
                 activity->function = (double)index;

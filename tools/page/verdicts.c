@@ -66,7 +66,7 @@ static void write_runs(FILE *page, const struct result *result)
     const struct comparison *comparison = &result->comparison;
     page_begin_article(page, or_empty(comparison->finding));
     page_origin(page, &result->origin);
-    page_view(page, comparison->scaling != NULL ? "scaling" : "times");
+    page_view(page, comparison->scaling != nullptr ? "scaling" : "times");
     runs_write_tables(page, comparison, OPAL_FORMAT_HTML);
     fputs("<h2>Their own findings</h2>\n", page);
     runs_write_sources(page, comparison, OPAL_FORMAT_HTML);

@@ -42,7 +42,7 @@ void bench_write_legend(FILE *stream, const bench_row_list *rows, enum opal_form
     for (size_t i = 0; i < OPAL_COUNT_OF(meanings) && format != OPAL_FORMAT_CSV; i++) {
         bool is_used = false;
         LIST_EACH (row, *rows) {
-            is_used = is_used || strchr(or_empty(row->marks), meanings[i][0]) != NULL;
+            is_used = is_used || strchr(or_empty(row->marks), meanings[i][0]) != nullptr;
         }
         if (is_used) {
             fprintf(stream, format == OPAL_FORMAT_HTML ? "%s<p class=note>%s</p>\n" : "%s%s\n", gap,
@@ -72,7 +72,7 @@ static void write_histogram(FILE *stream, const struct bench_row *row)
     char *title = memory_format("%s of %s on %.0f ranks", row->collective,
                                 opal_readable(row->bytes, OPAL_BYTES).text, row->ranks);
     fputc('\n', stream);
-    table_write_line(stream, NULL, title, OPAL_FORMAT_TABLE);
+    table_write_line(stream, nullptr, title, OPAL_FORMAT_TABLE);
     free(title);
     for (size_t i = 0; i < buckets; i++) {
         const double from_s = row->bucket_s.items[i];
@@ -94,7 +94,7 @@ void bench_write_histograms(FILE *stream, const bench_row_list *rows)
 
 bench_row_list bench_rows_of(const result_list *results)
 {
-    bench_row_list rows = {0};
+    bench_row_list rows = {};
     LIST_EACH (result, *results) {
         const struct origin *origin = &result->origin;
         LIST_EACH (source, result->bench.results) {

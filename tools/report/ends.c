@@ -55,7 +55,7 @@ static char *frames_of(const struct profile_rank *rank)
     for (size_t i = rank->backtrace.count; isnan(rank->saved_s) && i-- > 0;) {
         first = isnan(rank->backtrace.items[i].line) ? first : i;
     }
-    char *where = NULL;
+    char *where = nullptr;
     for (size_t i = first; i < rank->backtrace.count && i < first + FRAMES_SHOWN; i++) {
         char *frame = profile_place_text(&rank->backtrace.items[i]);
         if (strcmp(or_empty(rank->backtrace.items[i].function), "_start") != 0) {
@@ -71,7 +71,7 @@ static char *where_of(const struct lookup *lookup, const struct profile_rank *ra
     if (rank->in_call_places.count > 0) {
         const struct profile_site *site = lookup_site(lookup, rank->in_site);
         char *where = profile_place_text(rank->in_call_places.items);
-        if (site != NULL && site->called_from != NULL) {
+        if (site != nullptr && site->called_from != nullptr) {
             profile_append_caller(&where, site->called_from);
         }
         return where;
@@ -83,8 +83,8 @@ static char *where_of(const struct lookup *lookup, const struct profile_rank *ra
     char *last = lookup_site_text(lookup, rank->after_site, "the start");
     char *where =
         memory_format("%s%s%s%safter %s", or_empty(rank->doing),
-                      rank->doing != NULL && frames != NULL ? " in " : "", or_empty(frames),
-                      rank->doing != NULL || frames != NULL ? ", " : "", last);
+                      rank->doing != nullptr && frames != nullptr ? " in " : "", or_empty(frames),
+                      rank->doing != nullptr || frames != nullptr ? ", " : "", last);
     free(frames);
     free(last);
     return where;
@@ -94,7 +94,7 @@ static void describe_awaits(const struct partners *partners, const struct profil
                             struct end *end)
 {
     const struct profile_await *await = partners_main_await(partners, rank);
-    if (await == NULL || await_is(await, "unknown")) {
+    if (await == nullptr || await_is(await, "unknown")) {
         return;
     }
     size_t others = 0;
@@ -118,9 +118,9 @@ static void describe(const struct partners *partners, const struct profile_rank 
 {
     const bool is_running = strcmp(or_empty(rank->ended), "running") == 0;
     end->rank = rank->rank;
-    end->ended = memory_copy_text(is_running ? NULL : rank->ended);
+    end->ended = memory_copy_text(is_running ? nullptr : rank->ended);
     end->in_call = memory_copy_text(rank->in_call);
-    end->in_call_s = rank->in_call != NULL ? rank->in_call_s : rank->stalled_s;
+    end->in_call_s = rank->in_call != nullptr ? rank->in_call_s : rank->stalled_s;
     end->where = where_of(&partners->lookup, rank);
     describe_awaits(partners, rank, end);
 }
@@ -154,7 +154,7 @@ static bool has_ended_early(const struct profile_rank *rank)
 
 static member_list list_members(const struct profile *profile, struct opal_map *groups)
 {
-    member_list members = {0};
+    member_list members = {};
     LIST_EACH (rank, profile->ranks) {
         if (has_ended_early(rank)) {
             struct group *group = MAP_AT(struct group, *groups, 0, stall_place_of(rank));
@@ -162,8 +162,8 @@ static member_list list_members(const struct profile *profile, struct opal_map *
             *LIST_ADD(members) = (struct member){.rank = rank, .group = group};
         }
     }
-    const struct finding finding = members.count > 0 ? finding_of(profile) : (struct finding){0};
-    if (finding.kind == FINDING_EARLY_END && finding.rank != NULL &&
+    const struct finding finding = members.count > 0 ? finding_of(profile) : (struct finding){};
+    if (finding.kind == FINDING_EARLY_END && finding.rank != nullptr &&
         has_ended_early(finding.rank)) {
         MAP_AT(struct group, *groups, 0, stall_place_of(finding.rank))->is_named = true;
     }
@@ -175,7 +175,7 @@ static member_list list_members(const struct profile *profile, struct opal_map *
 static void describe_group(const struct partners *partners, const struct member *members,
                            struct end *end)
 {
-    number_list ranks = {0};
+    number_list ranks = {};
     describe(partners, members->rank, end);
     free(end->comm);
     for (const struct member *member = members; member < members + members->group->ranks;
@@ -188,7 +188,7 @@ static void describe_group(const struct partners *partners, const struct member 
         *LIST_ADD(ranks) = own.rank;
         record_free(&rank_record, &own);
     }
-    if (end->differs && end->awaits != NULL) {
+    if (end->differs && end->awaits != nullptr) {
         char *first = end->awaits;
         end->awaits = memory_format("each its own; rank %.0f for %s", end->rank, first);
         free(first);
@@ -201,8 +201,8 @@ static void describe_group(const struct partners *partners, const struct member 
 
 static struct table table_of(const struct profile *profile, const struct record *record)
 {
-    struct opal_map groups = {0};
-    struct list ends = {0};
+    struct opal_map groups = {};
+    struct list ends = {};
     member_list members = list_members(profile, &groups);
     struct partners partners = deadlock_find(profile);
     for (size_t i = 0; i < members.count;

@@ -17,7 +17,7 @@
 /* " in MPI_Allreduce at solver.c:212", with the function where there is no line. */
 static void write_where(FILE *stream, const struct finding *finding)
 {
-    if (finding->call == NULL) {
+    if (finding->call == nullptr) {
         return;
     }
     if (!(finding->there_s > 0)) {
@@ -26,7 +26,7 @@ static void write_where(FILE *stream, const struct finding *finding)
         fprintf(stream, ", %s of that", SECONDS(finding->there_s));
     }
     fprintf(stream, " in %.80s", finding->call);
-    if (finding->place != NULL) {
+    if (finding->place != nullptr) {
         char *where = lookup_where_text(finding->place, finding->called_from);
         fputs(where, stream);
         free(where);
@@ -56,7 +56,7 @@ static void write_early_end(FILE *stream, const struct profile_rank *rank)
 
 static void write_group(FILE *stream, const struct profile *profile, const struct finding *finding)
 {
-    number_list ranks = {0};
+    number_list ranks = {};
     LIST_EACH (rank, profile->ranks) {
         if (finding_blames(finding, rank)) {
             *LIST_ADD(ranks) = rank->rank;
@@ -68,7 +68,7 @@ static void write_group(FILE *stream, const struct profile *profile, const struc
 
 static void write_hosts(FILE *stream, const struct profile *profile, const struct finding *finding)
 {
-    struct index hosts = {0};
+    struct index hosts = {};
     size_t count = 0;
     LIST_EACH (rank, profile->ranks) {
         if (finding_blames(finding, rank) && index_add(&hosts, or_empty(rank->host)) == count &&
@@ -120,29 +120,29 @@ static void write_code(FILE *stream, const struct profile *profile, const struct
     struct code code = code_of(profile, finding);
     const bool is_group =
         finding->kind == FINDING_SLOW_GROUP || finding->kind == FINDING_SLOW_HOSTS;
-    const bool has_samples = code.function != NULL || code.state != NULL;
-    if (has_samples || code.before != NULL) {
+    const bool has_samples = code.function != nullptr || code.state != nullptr;
+    if (has_samples || code.before != nullptr) {
         fprintf(stream, ". %s spends %s more than the others", is_group ? "Each" : "It",
                 SECONDS(has_samples ? code.function_s : code.stretch_s));
     }
-    if (code.state != NULL) {
+    if (code.state != nullptr) {
         fprintf(stream, " %s", code.state);
     }
-    if (code.function != NULL) {
+    if (code.function != nullptr) {
         fprintf(stream, " in %.300s", code.function);
     }
-    if (code.caller != NULL) {
+    if (code.caller != nullptr) {
         fprintf(stream, " (via %.300s)", code.caller);
     }
-    if (has_samples && code.before != NULL) {
+    if (has_samples && code.before != nullptr) {
         fprintf(stream, ", and %s more", SECONDS(code.stretch_s));
     }
-    if (code.before != NULL) {
+    if (code.before != nullptr) {
         char *between = code_between_text(code.before, code.after);
         fprintf(stream, " %s", between);
         free(between);
     }
-    if (code.region != NULL) {
+    if (code.region != nullptr) {
         fprintf(stream, ", in region %.300s", code.region);
     }
     code_free(&code);
@@ -213,7 +213,7 @@ static void write_waiting(FILE *stream, const struct profile *profile,
         fprintf(stream, "communication, and waiting for ranks that communicate, cost %s of the run",
                 SHARE(finding->cost));
         write_where(stream, finding);
-        if (finding->absent_rank != NULL) {
+        if (finding->absent_rank != nullptr) {
             fprintf(stream,
                     ". But rank %.0f has the most work, and transfers may stand still while it is "
                     "outside MPI",
@@ -258,7 +258,7 @@ char *headline_of(const struct profile *profile, const struct finding *finding)
 {
     struct text text;
     FILE *stream = text_begin(&text);
-    if (profile->scope != NULL) {
+    if (profile->scope != nullptr) {
         fprintf(stream, "%s, ", profile->scope);
     }
     if (finding->kind == FINDING_EARLY_END) {

@@ -71,7 +71,7 @@ static void add_overlap(struct line *line, const struct bench_row *row, struct o
 
 static struct line line_of(const struct bench_row *row, struct osu_columns columns)
 {
-    struct line line = {0};
+    struct line line = {};
     if (!isnan(row->messages_per_s)) {
         add_rates(&line, row, columns);
         return line;
@@ -107,7 +107,7 @@ static void write_headings(FILE *stream, const struct bench *bench, const struct
         fprintf(stream, "# [ pairs: %.0f ] [ window size: %.0f ]\n", row->ranks / 2,
                 bench->settings.window);
     }
-    if (row->datatype != NULL) {
+    if (row->datatype != nullptr) {
         fputs("# Datatype: MPI_", stream);
         for (const char *letter = row->datatype; *letter != '\0'; letter++) {
             fputc(toupper((unsigned char)*letter), stream);
@@ -117,7 +117,7 @@ static void write_headings(FILE *stream, const struct bench *bench, const struct
         fputc('#', stream);
     }
     for (size_t i = 0; i < line->count; i++) {
-        fprintf(stream, "%*s", width_of(&line->cells[i]) - (i == 0 && row->datatype == NULL),
+        fprintf(stream, "%*s", width_of(&line->cells[i]) - (i == 0 && row->datatype == nullptr),
                 line->cells[i].heading);
     }
     fprintf(stream, "%*s\n", bench->settings.checked == FLAG_YES ? CELL_COLUMNS : 0,
@@ -132,9 +132,9 @@ void osu_write_row(FILE *stream, const struct bench *bench, size_t index,
     if (bench_starts_series(&bench->results, index)) {
         write_headings(stream, bench, row, &line);
     }
-    if (row->datatype != NULL) {
-        const bool is_one_block = strstr(row->collective, "reduce_scatter") != NULL &&
-                                  strstr(row->collective, "_whole") == NULL;
+    if (row->datatype != nullptr) {
+        const bool is_one_block = strstr(row->collective, "reduce_scatter") != nullptr &&
+                                  strstr(row->collective, "_whole") == nullptr;
         fprintf(stream, "%-*.0f", SIZE_COLUMNS,
                 row->bytes * (is_one_block ? row->ranks / bench->settings.groups : 1));
     }

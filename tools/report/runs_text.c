@@ -46,7 +46,7 @@ static void write_before_and_after(FILE *stream, const struct comparison *compar
     const bool has_won = b->run_s < a->run_s;
     const struct runs_cause cause = runs_find_cause(&comparison->changes, 1, has_won ? -1 : 1);
     write_verdict(stream, comparison);
-    if (cause.total != NULL) {
+    if (cause.total != nullptr) {
         char *what = runs_cause_text(cause);
         fprintf(stream, ". A rank spends %s %s %s", SECONDS(fabs(cause.total->change_s)),
                 has_won ? "less" : "more", what);
@@ -75,7 +75,7 @@ static void write_scaling(FILE *stream, const struct comparison *comparison)
         fprintf(stream, ". It first falls under %.0f%% of that at %.0f ranks", 100 * GOOD_SCALING,
                 good[1].ranks);
     }
-    if (last->lost_in != NULL) {
+    if (last->lost_in != nullptr) {
         fprintf(stream, ". Of the %s lost at %.0f ranks, the largest part is spent %s",
                 SECONDS(last->lost_s), last->ranks, last->lost_in);
     }
@@ -89,16 +89,16 @@ void runs_conclude(struct comparison *comparison, const profile_set *sets)
         run->finding = headline_of(profile, &finding);
     }
     struct text text;
-    if (comparison->scaling != NULL) {
+    if (comparison->scaling != nullptr) {
         write_scaling(text_begin(&text), comparison);
     } else {
         write_before_and_after(text_begin(&text), comparison);
     }
     LIST_EACH (run, comparison->runs) {
-        if (run->caveat != NULL && comparison->scaling != NULL) {
+        if (run->caveat != nullptr && comparison->scaling != nullptr) {
             fprintf(text.stream, ". The run on %.0f rank%s %s", run->ranks,
                     run->ranks == 1 ? "" : "s", run->caveat);
-        } else if (run->caveat != NULL) {
+        } else if (run->caveat != nullptr) {
             fprintf(text.stream, ". %s %s", run->run, run->caveat);
         }
     }
@@ -108,7 +108,7 @@ void runs_conclude(struct comparison *comparison, const profile_set *sets)
 void runs_write_sources(FILE *stream, const struct comparison *comparison, enum opal_format format)
 {
     LIST_EACH (run, comparison->runs) {
-        if (run->run == NULL) {
+        if (run->run == nullptr) {
             continue;
         }
         struct text text;
@@ -117,7 +117,7 @@ void runs_write_sources(FILE *stream, const struct comparison *comparison, enum 
         if (run->launches > 1) {
             fprintf(line, " and %.0f more", run->launches - 1);
         }
-        if (run->label != NULL) {
+        if (run->label != nullptr) {
             fprintf(line, ", labelled %s", run->label);
         }
         fprintf(line, ", of \"%.300s\": %s.", or_empty(run->command), or_empty(run->finding));
@@ -130,7 +130,7 @@ void runs_write_sources(FILE *stream, const struct comparison *comparison, enum 
 static void write_kind(FILE *stream, const struct comparison *comparison, const char *kind,
                        const char *title, enum opal_format format)
 {
-    comparison_change_list borrowed = {0};
+    comparison_change_list borrowed = {};
     LIST_EACH (row, comparison->changes) {
         if (strcmp(row->kind, kind) == 0) {
             *LIST_ADD(borrowed) = *row;
@@ -139,7 +139,7 @@ static void write_kind(FILE *stream, const struct comparison *comparison, const 
     struct table table = TABLE_OF(comparison_change_record, borrowed);
     char *whole_title =
         memory_format("%s, for the mean rank%s", title,
-                      comparison->scaling != NULL ? "; the change is from ideal scaling" : "");
+                      comparison->scaling != nullptr ? "; the change is from ideal scaling" : "");
     table.name = kind;
     table.title = whole_title;
     table.shown = ROWS_SHOWN;
@@ -155,7 +155,7 @@ void runs_write_tables(FILE *stream, const struct comparison *comparison, enum o
     runs.title = "The runs";
     if (format == OPAL_FORMAT_CSV) {
         table_write(stream,
-                    comparison->scaling != NULL
+                    comparison->scaling != nullptr
                         ? runs
                         : TABLE_OF(comparison_change_record, comparison->changes),
                     format);

@@ -104,11 +104,11 @@ static void write_code(FILE *stream, const struct profile *profile, size_t most,
 
 /* In a part of the run, the rows that have no time in it are last, and are left out. */
 #define TABLE_WITH_TIME(record, list)                                                              \
-    with_time(profile, TABLE_OF(record, list), offsetof(__typeof__(*(list).items), figures))
+    with_time(profile, TABLE_OF(record, list), offsetof(typeof(*(list).items), figures))
 
 static struct table with_time(const struct profile *profile, struct table table, size_t offset)
 {
-    while (profile->scope != NULL && table.count > 0 &&
+    while (profile->scope != nullptr && table.count > 0 &&
            ((const struct profile_figures *)((const char *)table.items +
                                              (table.count - 1) * table.record->size + offset))
                    ->time_s == 0) {
@@ -125,7 +125,7 @@ static double item_or_zero(const number_list *list, size_t index)
 static void write_threads(FILE *stream, const struct profile *profile, size_t most,
                           enum opal_format format)
 {
-    LIST_OF(struct thread) threads = {0};
+    LIST_OF(struct thread) threads = {};
     LIST_EACH (rank, profile->ranks) {
         for (size_t i = 0; i < rank->thread_mpi_s.count; i++) {
             const struct shares own = shares_from(rank->wall_s, rank->thread_mpi_s.items[i],
@@ -155,7 +155,7 @@ static int most_waited_for_first(const void *left, const void *right)
 static void write_ranks(FILE *stream, const struct profile *profile, size_t most,
                         enum opal_format format)
 {
-    LIST_OF(struct profile_rank) borrowed = {0};
+    LIST_OF(struct profile_rank) borrowed = {};
     LIST_EACH (rank, profile->ranks) {
         *LIST_ADD(borrowed) = *rank;
     }
@@ -179,8 +179,8 @@ static void write_hosts(FILE *stream, const struct profile *profile, size_t most
 
 bool section_applies(const struct profile *profile, enum section section)
 {
-    return profile->scope == NULL || (section != SECTION_REGIONS && section != SECTION_PHASES &&
-                                      section != SECTION_THREADS && section > SECTION_ENDS);
+    return profile->scope == nullptr || (section != SECTION_REGIONS && section != SECTION_PHASES &&
+                                         section != SECTION_THREADS && section > SECTION_ENDS);
 }
 
 void section_write(FILE *stream, const struct profile *profile, enum section section,

@@ -83,7 +83,7 @@ static void write_link(FILE *stream, const struct partners *partners,
     const struct profile_await *await = partners_main_await(partners, rank);
     fprintf(stream, "rank %.0f %s in ", rank->rank, rank->polls == FLAG_YES ? "polls" : "waits");
     write_site(stream, partners, rank->in_site, or_empty(rank->in_call));
-    if (await != NULL) {
+    if (await != nullptr) {
         fputs(" for ", stream);
         stall_write_await(stream, partners, rank, await);
     }
@@ -115,9 +115,10 @@ static void write_cycle(FILE *stream, const struct partners *partners, const str
         fputs(i > 0 ? "; " : "", stream);
         write_link(stream, partners, rank);
         const struct profile_rank *next =
-            await != NULL ? lookup_rank(&partners->lookup, partners_awaited_rank(partners, await))
-                          : NULL;
-        rank = next != NULL ? next : rank;
+            await != nullptr
+                ? lookup_rank(&partners->lookup, partners_awaited_rank(partners, await))
+                : nullptr;
+        rank = next != nullptr ? next : rank;
     }
     if (stall->cycle_length > MOST_LINKS) {
         fprintf(stream, "; and so on, back to rank %.0f", stall->rank->rank);
@@ -156,7 +157,7 @@ static void write_never_came(FILE *stream, const struct partners *partners,
 {
     const struct profile_rank *other = lookup_rank(&partners->lookup, stall->other);
     fprintf(stream, ": rank %.0f never came, and has gone on to ", stall->other);
-    write_site(stream, partners, other != NULL ? other->in_site : NAN, "its end");
+    write_site(stream, partners, other != nullptr ? other->in_site : NAN, "its end");
     fputs("; ", stream);
     write_link(stream, partners, stall->rank);
     write_other_tag(stream, partners, stall);
@@ -167,23 +168,23 @@ static void write_absent(FILE *stream, const struct partners *partners, const st
 {
     const struct profile_rank *other = lookup_rank(&partners->lookup, stall->other);
     fprintf(stream, "rank %.0f ", stall->other);
-    if (other == NULL) {
+    if (other == nullptr) {
         fputs("has left no figures", stream);
     } else if (other->saved_s < stall->rank->saved_s - fmax(stall->rank->in_call_s, 20)) {
         fprintf(stream, "has saved nothing since %s into the run, and may be dead or stopped",
                 SECONDS(other->saved_s));
-    } else if (other->in_call != NULL) {
+    } else if (other->in_call != nullptr) {
         fputs("is elsewhere, in ", stream);
         write_site(stream, partners, other->in_site, other->in_call);
     } else {
         fprintf(stream, "has been outside MPI for %s, since ", SECONDS(fmax(other->stalled_s, 0)));
         write_site(stream, partners, other->after_site, "the start");
-        if (other->doing != NULL) {
+        if (other->doing != nullptr) {
             fprintf(stream, ", and is %.40s", other->doing);
         }
         if (other->backtrace.count > 0) {
             char *place = profile_place_text(other->backtrace.items);
-            fprintf(stream, "%s in %.300s", other->doing != NULL ? "" : ", and is", place);
+            fprintf(stream, "%s in %.300s", other->doing != nullptr ? "" : ", and is", place);
             free(place);
         }
     }
@@ -194,7 +195,7 @@ static void write_held_up(FILE *stream, const struct partners *partners, const s
     fprintf(stream, "%s into the run, %zu rank%s been in one call for up to %s: ",
             SECONDS(stall->rank->saved_s), stall->ranks, stall->ranks == 1 ? " has" : "s have",
             SECONDS(stall->longest_s));
-    if (stall->await != NULL && !isnan(stall->other) &&
+    if (stall->await != nullptr && !isnan(stall->other) &&
         partners_state(partners, stall->rank, stall->await) != PARTNER_HAS_BEGUN) {
         write_absent(stream, partners, stall);
         fputs("; ", stream);

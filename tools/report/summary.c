@@ -51,10 +51,10 @@ void summary_write_caveats(FILE *stream, const struct profile *profile, enum opa
     double unanalysed = 0;
     double exchange_s = 0;
     double overlapping = 0;
-    const char *unsampled = NULL;
+    const char *unsampled = nullptr;
     char missing[256] = "";
     LIST_EACH (rank, profile->ranks) {
-        unsampled = unsampled != NULL ? unsampled : rank->unsampled;
+        unsampled = unsampled != nullptr ? unsampled : rank->unsampled;
         unanalysed += or_zero(rank->unanalysed_calls);
         exchange_s += or_zero(rank->exchange_s);
         overlapping += rank->mpi_s > rank->wall_s * thread_count_of(rank);
@@ -69,9 +69,9 @@ void summary_write_caveats(FILE *stream, const struct profile *profile, enum opa
                  "other waiting counts as communicating", format);
     write_caveat(stream, profile_was_paused(profile), "Ranks were paused for a time",
                  "that is in no figure", format);
-    write_caveat(stream, unsampled != NULL, "Functions that compute were not sampled", unsampled,
+    write_caveat(stream, unsampled != nullptr, "Functions that compute were not sampled", unsampled,
                  format);
-    write_caveat(stream, profile->scope != NULL,
+    write_caveat(stream, profile->scope != nullptr,
                  "In a part of the run, counts are unknown, and all times are sampled, once in",
                  opal_readable(profile->history_s, OPAL_SECONDS).text, format);
     write_caveat(stream, snapshots < FEW_SNAPSHOTS,
@@ -100,15 +100,15 @@ const char *summary_share_name(const struct profile *profile, enum share share)
                                               "undecided"};
     const bool is_analysed = profile->waits_analysed == FLAG_YES;
     if (profile_covers_all_waiting(profile)) {
-        return is_analysed || share != SHARE_WAITING ? names[share] : NULL;
+        return is_analysed || share != SHARE_WAITING ? names[share] : nullptr;
     }
     if (share == SHARE_WAITING) {
-        return is_analysed ? "waiting in collectives" : NULL;
+        return is_analysed ? "waiting in collectives" : nullptr;
     }
     if (share == SHARE_COMMUNICATING && !is_analysed) {
         return "in MPI";
     }
-    return share != SHARE_UNDECIDED ? names[share] : NULL;
+    return share != SHARE_UNDECIDED ? names[share] : nullptr;
 }
 
 static void write_onset(FILE *stream, const struct profile *profile, const struct finding *waiting,
@@ -163,12 +163,12 @@ void summary_write(FILE *stream, const struct result *result, enum section_lengt
     const struct shares all = shares_of(profile);
     const size_t ranks = profile->ranks.count;
     char *headline = headline_of(profile, &finding);
-    table_write_line(stream, NULL, headline, OPAL_FORMAT_TABLE);
+    table_write_line(stream, nullptr, headline, OPAL_FORMAT_TABLE);
     free(headline);
     fprintf(stream, "%zu rank%s, %s each:", ranks, ranks == 1 ? "" : "s",
             opal_readable(all.wall_s / (double)ranks, OPAL_SECONDS).text);
     for (enum share share = 0; share < SHARES; share++) {
-        if (summary_share_name(profile, share) != NULL) {
+        if (summary_share_name(profile, share) != nullptr) {
             fprintf(stream, "%s %s %s", share > 0 ? "," : "",
                     opal_readable(share_of(&all, share), OPAL_SHARE).text,
                     summary_share_name(profile, share));
@@ -176,9 +176,9 @@ void summary_write(FILE *stream, const struct result *result, enum section_lengt
     }
     fputc('\n', stream);
     summary_write_efficiency(stream, profile, OPAL_FORMAT_TABLE);
-    write_caveat(stream, result->origin.label != NULL, "Label", result->origin.label,
+    write_caveat(stream, result->origin.label != nullptr, "Label", result->origin.label,
                  OPAL_FORMAT_TABLE);
-    write_caveat(stream, result->origin.job_id != NULL && length != SECTION_BRIEF, "Job",
+    write_caveat(stream, result->origin.job_id != nullptr && length != SECTION_BRIEF, "Job",
                  result->origin.job_id, OPAL_FORMAT_TABLE);
     summary_write_caveats(stream, profile, OPAL_FORMAT_TABLE);
     for (enum section section = 0; section < SECTIONS; section++) {

@@ -29,7 +29,7 @@ static struct opal_cell cell_of(const struct opal_table *table, size_t row, size
     const struct view *view = table->data;
     const void *item = (const char *)view->table.items + row * view->table.record->size;
     struct opal_cell cell = value_of(view->fields[column], item);
-    if (column == 0 && view->indent != NULL) {
+    if (column == 0 && view->indent != nullptr) {
         cell.indent = (int)fmin(fmax(value_of(view->indent, item).number, 0), INT16_MAX);
     }
     return cell;
@@ -43,7 +43,7 @@ static struct opal_table open_view(struct view *view, struct table table, enum o
         FIELD_EACH (field, table.record) {
             const bool is_later = format == OPAL_FORMAT_CSV && (field->traits & FIELD_LATER);
             view->indent = field->traits & FIELD_INDENTS ? field : view->indent;
-            if (is_later == pass && (field->heading != NULL || (field->traits & FIELD_CSV)) &&
+            if (is_later == pass && (field->heading != nullptr || (field->traits & FIELD_CSV)) &&
                 seen++ >= table.first_column) {
                 const size_t column = seen - 1 - table.first_column;
                 view->fields[column] = field;
@@ -67,13 +67,14 @@ void table_write(FILE *stream, struct table table, enum opal_format format)
     struct view view;
     struct opal_table cells = open_view(&view, table, format);
     if (format == OPAL_FORMAT_HTML) {
-        table_data_write(stream, &table, &cells, view.indent != NULL ? view.indent->key : NULL);
+        table_data_write(stream, &table, &cells,
+                         view.indent != nullptr ? view.indent->key : nullptr);
         return;
     }
     if (format == OPAL_FORMAT_TABLE && table.shown > 0 && table.shown < table.count) {
         cells.rows = table.shown;
     }
-    if (format == OPAL_FORMAT_TABLE && table.title != NULL && table.count > 0) {
+    if (format == OPAL_FORMAT_TABLE && table.title != nullptr && table.count > 0) {
         fprintf(stream, cells.rows < table.count ? "\n%s (%zu of %zu)\n" : "\n%s\n", table.title,
                 cells.rows, table.count);
     }
@@ -90,12 +91,12 @@ void table_write_last_row(FILE *stream, struct table table, bool with_headings)
 void table_write_facts(FILE *stream, const struct record *record, const void *item)
 {
     FIELD_EACH (field, record) {
-        if (field->heading == NULL) {
+        if (field->heading == nullptr) {
             continue;
         }
         const struct opal_cell cell = value_of(field, item);
         fprintf(stream, "  %-22s", field->heading);
-        if (cell.text == NULL) {
+        if (cell.text == nullptr) {
             fputs(isnan(cell.number) ? "unknown" : opal_readable(cell.number, field->unit).text,
                   stream);
         } else if (field->type == FIELD_FLAG) {

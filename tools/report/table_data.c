@@ -3,7 +3,7 @@
 /* It reads as it would in a terminal. No "<" is left, so no text can end the script element. */
 static void write_text(FILE *page, const char *text)
 {
-    if (text == NULL) {
+    if (text == nullptr) {
         fputs("null", page);
         return;
     }
@@ -32,7 +32,7 @@ static void write_columns(FILE *page, const struct opal_column *columns)
                                         [OPAL_SECONDS] = "seconds", [OPAL_BYTES] = "bytes",
                                         [OPAL_HERTZ] = "hertz",     [OPAL_SHARE] = "share",
                                         [OPAL_PLAIN] = "plain",     [OPAL_RATE] = "rate"};
-    for (const struct opal_column *column = columns; column->key != NULL; column++) {
+    for (const struct opal_column *column = columns; column->key != nullptr; column++) {
         fputs(column > columns ? ",{" : "{", page);
         write_member(page, "key", column->key);
         write_member(page, "heading", column->heading);
@@ -42,10 +42,10 @@ static void write_columns(FILE *page, const struct opal_column *columns)
 
 static void write_row(FILE *page, const struct opal_table *cells, size_t row)
 {
-    for (size_t column = 0; cells->columns[column].key != NULL; column++) {
+    for (size_t column = 0; cells->columns[column].key != nullptr; column++) {
         const struct opal_cell cell = cells->cell(cells, row, column);
         fputc(column > 0 ? ',' : '[', page);
-        if (cell.text == NULL && isfinite(cell.number)) {
+        if (cell.text == nullptr && isfinite(cell.number)) {
             fputs(opal_exact(cell.number).text, page);
         } else {
             write_text(page, cell.text);

@@ -12,7 +12,7 @@ enum {
 
 static void write_paragraph(FILE *stream, const char *text, enum opal_format format)
 {
-    if (text != NULL) {
+    if (text != nullptr) {
         fputs(format == OPAL_FORMAT_TABLE ? "\n" : "", stream);
         table_write_line(stream, "p", text, format);
     }
@@ -36,9 +36,9 @@ static void write_health(FILE *stream, const struct health *health, enum opal_fo
 
 static void write_tuning(FILE *stream, const struct tuning *tuning, enum opal_format format)
 {
-    LIST_OF(struct tuning_row) shown = {0};
+    LIST_OF(struct tuning_row) shown = {};
     LIST_EACH (row, tuning->results) {
-        if (row->algorithm != NULL || format == OPAL_FORMAT_CSV) {
+        if (row->algorithm != nullptr || format == OPAL_FORMAT_CSV) {
             *LIST_ADD(shown) = *row;
         }
     }
@@ -48,7 +48,7 @@ static void write_tuning(FILE *stream, const struct tuning *tuning, enum opal_fo
         write_paragraph(stream, *note, format);
     }
     write_paragraph(stream, tuning->summary, format);
-    if (tuning->use != NULL) {
+    if (tuning->use != nullptr) {
         table_write_line(stream, "pre", tuning->use, format);
     }
 }
@@ -62,7 +62,7 @@ void verdict_write(FILE *stream, const struct result *result, enum opal_format f
     } else if (result->kind == RESULT_TUNING) {
         write_tuning(stream, &result->tuning, format);
     } else if (result->comparison.runs.count > 0) {
-        table_write_line(stream, NULL, or_empty(result->comparison.finding), format);
+        table_write_line(stream, nullptr, or_empty(result->comparison.finding), format);
         runs_write_tables(stream, &result->comparison, format);
         runs_write_sources(stream, &result->comparison, format);
     } else {

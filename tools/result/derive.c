@@ -30,19 +30,20 @@ static void replace(char **text, char *by)
 /* An address says nothing that the function's name does not. */
 static char *copy_without_address(const char *frame)
 {
-    const char *at = strstr(frame, "+0x") != NULL ? strstr(frame, " at ") : NULL;
-    return memory_format("%.*s", (int)(at != NULL ? (size_t)(at - frame) : strlen(frame)), frame);
+    const char *at = strstr(frame, "+0x") != nullptr ? strstr(frame, " at ") : nullptr;
+    return memory_format("%.*s", (int)(at != nullptr ? (size_t)(at - frame) : strlen(frame)),
+                         frame);
 }
 
 static void describe_own_stack(struct profile_site *site)
 {
-    replace(&site->callers, NULL);
+    replace(&site->callers, nullptr);
     for (size_t i = 1; i < site->stack.count && i < PROFILE_MAX_DEPTH; i++) {
         profile_append_caller(&site->callers, site->stack.items[i]);
     }
     replace(&site->called_from, site->stack.count > 1 && !isnan(site->id)
                                     ? copy_without_address(site->stack.items[1])
-                                    : NULL);
+                                    : nullptr);
 }
 
 static size_t frames_in_common(const struct profile_site *a, const struct profile_site *b)
@@ -70,12 +71,12 @@ static int by_site_and_stack(const void *left, const void *right)
 
 static bool has_line(const char *frame)
 {
-    return strstr(frame, "+0x") == NULL;
+    return strstr(frame, "+0x") == nullptr;
 }
 
 static bool has_name(const char *frame)
 {
-    return has_line(frame) || strstr(frame, " at ") != NULL;
+    return has_line(frame) || strstr(frame, " at ") != nullptr;
 }
 
 /* The number of frames if there is none. */
@@ -93,7 +94,7 @@ static char *tell_apart(const text_list *stack, size_t parting, bool is_alone)
     const bool is_nameless = stack->count > 0 && !has_name(stack->items[0]);
     const size_t named = first_frame(stack, is_nameless ? 1 : OPAL_MAX(parting, 1), has_name);
     if (named == stack->count || (is_alone && !is_nameless)) {
-        return NULL;
+        return nullptr;
     }
     char *text = copy_without_address(stack->items[named]);
     const size_t own = first_frame(stack, 0, has_line);
@@ -110,7 +111,7 @@ static void describe_caller(struct profile_site *caller, size_t parting, size_t 
 {
     const size_t frames[] = {1, parting, own_parting, first_frame(&caller->stack, 0, has_line)};
     size_t last = 0;
-    replace(&caller->callers, NULL);
+    replace(&caller->callers, nullptr);
     for (size_t i = 0; i < OPAL_COUNT_OF(frames); i++) {
         if (frames[i] > last && frames[i] < caller->stack.count) {
             if (frames[i] > last + 1) {
@@ -129,7 +130,7 @@ static void summarise_callers(struct profile_site *site, struct profile_site *co
     struct share {
         const char *from;
         double time_s;
-    } best[2] = {{0}}, run = {0};
+    } best[2] = {{}}, run = {};
     size_t different = 0;
     for (size_t i = 0; i < count; i++) {
         run.from = callers[i]->called_from;
@@ -138,15 +139,15 @@ static void summarise_callers(struct profile_site *site, struct profile_site *co
             strcmp(or_empty(run.from), or_empty(callers[i + 1]->called_from)) == 0) {
             continue;
         }
-        different += run.from != NULL;
-        if (run.from != NULL && (best[1].from == NULL || run.time_s > best[1].time_s)) {
-            const bool is_best = best[0].from == NULL || run.time_s > best[0].time_s;
+        different += run.from != nullptr;
+        if (run.from != nullptr && (best[1].from == nullptr || run.time_s > best[1].time_s)) {
+            const bool is_best = best[0].from == nullptr || run.time_s > best[0].time_s;
             best[1] = is_best ? best[0] : run;
             best[0] = is_best ? run : best[0];
         }
         run.time_s = 0;
     }
-    if (different < 2 || best[0].from == NULL || best[1].from == NULL) {
+    if (different < 2 || best[0].from == nullptr || best[1].from == nullptr) {
         return;
     }
     replace(&site->callers,
@@ -161,11 +162,11 @@ static void describe_callers_of(struct profile_site *site, struct profile_site *
         const size_t before = i > 0 ? frames_in_common(callers[i - 1], callers[i]) : 0;
         const size_t after = i + 1 < count ? frames_in_common(callers[i], callers[i + 1]) : 0;
         describe_caller(callers[i], count > 1 ? parting : 2, OPAL_MAX(before, after), count == 1);
-        if (site != NULL && callers[i]->called_from == NULL) {
+        if (site != nullptr && callers[i]->called_from == nullptr) {
             callers[i]->called_from = memory_copy_text(site->called_from);
         }
     }
-    if (site != NULL) {
+    if (site != nullptr) {
         summarise_callers(site, callers, count);
     }
 }
@@ -173,12 +174,12 @@ static void describe_callers_of(struct profile_site *site, struct profile_site *
 static struct profile_site *with_id(const struct opal_map *by_id, double id)
 {
     struct profile_site *const *site = opal_map_find(by_id, 0, map_key(id));
-    return site != NULL && !isnan(id) ? *site : NULL;
+    return site != nullptr && !isnan(id) ? *site : nullptr;
 }
 
 static void describe_callers(struct profile *profile, struct opal_map *by_id)
 {
-    LIST_OF(struct profile_site *) sorted = {0};
+    LIST_OF(struct profile_site *) sorted = {};
     LIST_EACH (caller, profile->callers) {
         *LIST_ADD(sorted) = caller;
     }
@@ -203,8 +204,8 @@ static char *site_key(const char *name, const char *location, const char *functi
  * them. */
 static void find_blamed_sites(struct profile *profile, const struct opal_map *by_id)
 {
-    struct index keys = {0};
-    number_list indices = {0};
+    struct index keys = {};
+    number_list indices = {};
     LIST_EACH (site, profile->sites) {
         char *key = site_key(site->name, site->place.location, site->place.function);
         if (index_add(&keys, key) == indices.count) {
@@ -217,7 +218,7 @@ static void find_blamed_sites(struct profile *profile, const struct opal_map *by
         const size_t found = index_find(&keys, key);
         const struct profile_site *at = with_id(by_id, blame->at);
         blame->site = found < indices.count ? indices.items[found] : NAN;
-        replace(&blame->called_from, memory_copy_text(at != NULL ? at->called_from : NULL));
+        replace(&blame->called_from, memory_copy_text(at != nullptr ? at->called_from : nullptr));
         free(key);
     }
     free(indices.items);
@@ -226,7 +227,7 @@ static void find_blamed_sites(struct profile *profile, const struct opal_map *by
 
 void profile_derive(struct profile *profile)
 {
-    struct opal_map by_id = {0};
+    struct opal_map by_id = {};
     LIST_EACH (call, profile->calls) {
         find_usual_size(&call->figures);
     }

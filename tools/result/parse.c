@@ -17,17 +17,17 @@ static double number_of(const json_object *value)
 
 static const char *text_of(json_object *value)
 {
-    return json_object_is_type(value, json_type_string) ? json_object_get_string(value) : NULL;
+    return json_object_is_type(value, json_type_string) ? json_object_get_string(value) : nullptr;
 }
 
 static const struct field *find_field(const struct record *record, const char *key)
 {
     FIELD_EACH (field, record) {
         if (*field->key == *key && strcmp(field->key, key) == 0) {
-            return field->traits & FIELD_UNSAVED ? NULL : field;
+            return field->traits & FIELD_UNSAVED ? nullptr : field;
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 static void take_value(const struct field *field, json_object *source, void *value);
@@ -39,7 +39,7 @@ static void take_record(const struct record *record, json_object *source, void *
     }
     json_object_object_foreach (source, key, member) {
         const struct field *field = find_field(record, key);
-        if (field != NULL) {
+        if (field != nullptr) {
             take_value(field, member, field_in(field, item));
         }
     }
@@ -111,7 +111,7 @@ static bool check_row(const struct field *list, size_t index, const void *row,
         if (!(field->traits & FIELD_REQUIRED)) {
             continue;
         }
-        if (field->type == FIELD_TEXT && *(char *const *)value == NULL) {
+        if (field->type == FIELD_TEXT && *(char *const *)value == nullptr) {
             return problem_is(problem, "%s[%zu].%s is not a text", list->key, index, field->key);
         }
         if (field->type == FIELD_NUMBER &&
@@ -139,18 +139,18 @@ static bool take_members(struct scan scan, struct result *result)
 {
     const struct record *body = result_types[result->kind].record;
     uint64_t lists_seen = 0;
-    for (const char *key = NULL; (key = scan_key(&scan)) != NULL;) {
+    for (const char *key = nullptr; (key = scan_key(&scan)) != nullptr;) {
         const struct field *own = find_field(body, key);
-        const struct field *field = own != NULL ? own : find_field(&origin_record, key);
-        if (field == NULL) {
+        const struct field *field = own != nullptr ? own : find_field(&origin_record, key);
+        if (field == nullptr) {
             scan_skip_value(&scan);
-        } else if (own != NULL && own->type == FIELD_ROWS && scan_array(&scan)) {
+        } else if (own != nullptr && own->type == FIELD_ROWS && scan_array(&scan)) {
             lists_seen |= UINT64_C(1) << (own - body->fields);
             take_rows(&scan, own, field_in(own, &result->body));
         } else {
             json_object *source = scan_value(&scan);
-            void *owner = own != NULL ? (void *)&result->body : (void *)&result->origin;
-            take_value(field, field->type != FIELD_ROWS ? source : NULL, field_in(field, owner));
+            void *owner = own != nullptr ? (void *)&result->body : (void *)&result->origin;
+            take_value(field, field->type != FIELD_ROWS ? source : nullptr, field_in(field, owner));
             json_object_put(source);
         }
     }
@@ -170,8 +170,8 @@ static bool find_kind(struct scan scan, enum result_kind *kind)
 {
     double format = NAN;
     char name[41] = "";
-    for (const char *key = NULL;
-         (isnan(format) || *name == '\0') && (key = scan_key(&scan)) != NULL;) {
+    for (const char *key = nullptr;
+         (isnan(format) || *name == '\0') && (key = scan_key(&scan)) != nullptr;) {
         if (strcmp(key, "format") != 0 && strcmp(key, "kind") != 0) {
             scan_skip_value(&scan);
             continue;

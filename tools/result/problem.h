@@ -3,7 +3,6 @@
 #define TOOLS_RESULT_PROBLEM_H
 
 #include <stdarg.h>
-#include <stdbool.h>
 #include <stdio.h>
 
 #include "opal/base/compiler.h"

@@ -40,9 +40,9 @@ const struct record profile_place_record = {sizeof(RECORD), place_fields};
     {FIELD_IN(figures., max_s, NUMBER), .traits = FIELD_GREATEST | FIELD_CSV},                     \
     {FIELD_IN(figures., sizes, NUMBERS), .traits = FIELD_SUMMED | FIELD_ALWAYS},                  \
     {FIELD_IN(figures., size_bytes, NUMBERS), .traits = FIELD_SUMMED},                             \
-    SPREAD(ranks, NULL, OPAL_COUNT),                                                               \
+    SPREAD(ranks, nullptr, OPAL_COUNT),                                                               \
     SPREAD(rank_min_s, "least", OPAL_SECONDS),                                                     \
-    SPREAD(min_rank, NULL, OPAL_COUNT),                                                            \
+    SPREAD(min_rank, nullptr, OPAL_COUNT),                                                            \
     SPREAD(rank_max_s, "most", OPAL_SECONDS),                                                      \
     SPREAD(max_rank, "on rank", OPAL_COUNT)
 /* clang-format on */
@@ -153,10 +153,10 @@ static const struct field rank_fields[] = {
     TIME(caused_wait_s, "others waited", FIELD_REQUIRED),
     {FIELD(exchange_s, NUMBER), .traits = FIELD_CSV},
     {FIELD(binding, TEXT), .heading = "CPUs"},
-    TIME(caused_computing_s, NULL, FIELD_CSV | FIELD_LATER),
-    TIME(caused_in_mpi_s, NULL, FIELD_CSV | FIELD_LATER),
-    TIME(starved_s, NULL, FIELD_CSV | FIELD_LATER),
-    TIME(init_s, NULL, FIELD_CSV | FIELD_LATER),
+    TIME(caused_computing_s, nullptr, FIELD_CSV | FIELD_LATER),
+    TIME(caused_in_mpi_s, nullptr, FIELD_CSV | FIELD_LATER),
+    TIME(starved_s, nullptr, FIELD_CSV | FIELD_LATER),
+    TIME(init_s, nullptr, FIELD_CSV | FIELD_LATER),
     {FIELD(together_s, NUMBER)},
     {FIELD(alone_s, NUMBER)},
     {FIELD(alone_from_s, NUMBER)},
@@ -327,7 +327,7 @@ const struct profile_state *profile_state_at(const struct profile *profile,
     const double index = instant < rank->history.count ? rank->history.items[instant] : NAN;
     return index >= 0 && index < (double)profile->states.count
                ? &profile->states.items[(size_t)index]
-               : NULL;
+               : nullptr;
 }
 
 enum stack_kind profile_stack_state(const struct profile_stack *stack)
@@ -349,6 +349,6 @@ char *profile_place_text(const struct profile_place *place)
 void profile_append_caller(char **callers, const char *frame)
 {
     char *before = *callers;
-    *callers = memory_format("%s%s%s", or_empty(before), before != NULL ? " < " : "", frame);
+    *callers = memory_format("%s%s%s", or_empty(before), before != nullptr ? " < " : "", frame);
     free(before);
 }

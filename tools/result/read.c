@@ -16,7 +16,7 @@ char *result_read_bytes(FILE *stream, size_t *size, struct problem *problem)
     struct stat status;
     const int64_t expected = fstat(fileno(stream), &status) == 0 ? status.st_size : 0;
     size_t room = expected > 0 ? (size_t)expected + 1 : 1 << 16;
-    char *bytes = NULL;
+    char *bytes = nullptr;
     *size = 0;
     while (expected <= MAX_BYTES && (int64_t)*size <= MAX_BYTES) {
         bytes = memory_checked(realloc(bytes, room + 1));
@@ -24,7 +24,7 @@ char *result_read_bytes(FILE *stream, size_t *size, struct problem *problem)
         if (ferror(stream)) {
             problem_is(problem, "%s", strerror(errno));
             free(bytes);
-            return NULL;
+            return nullptr;
         }
         /* No text starts with a null, so an endless stream of them need not be read on. */
         if (*size < room || *bytes == '\0') {
@@ -35,7 +35,7 @@ char *result_read_bytes(FILE *stream, size_t *size, struct problem *problem)
     }
     problem_is(problem, "it is larger than the limit of %d GiB", MAX_GIB);
     free(bytes);
-    return NULL;
+    return nullptr;
 }
 
 /* What Windows PowerShell makes of a redirection. */
@@ -61,7 +61,7 @@ static bool parse_utf16(const char *bytes, size_t size, struct result *result,
 bool result_read(const char *path, struct result *result, struct problem *problem)
 {
     FILE *stream = strcmp(path, "-") == 0 ? stdin : fopen(path, "re");
-    if (stream == NULL) {
+    if (stream == nullptr) {
         return problem_is(problem, "%s", strerror(errno));
     }
     size_t size = 0;
@@ -69,7 +69,7 @@ bool result_read(const char *path, struct result *result, struct problem *proble
     if (stream != stdin) {
         fclose(stream);
     }
-    if (bytes == NULL) {
+    if (bytes == nullptr) {
         return false;
     }
     const bool is_utf16 = strncmp(bytes, "\xff\xfe", 2) == 0 || strncmp(bytes, "\xfe\xff", 2) == 0;

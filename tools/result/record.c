@@ -26,7 +26,7 @@ static const struct record *items_of(const struct field *field)
     case FIELD_ROWS:
         return field->record;
     default:
-        return NULL;
+        return nullptr;
     }
 }
 
@@ -51,7 +51,7 @@ void *record_append(const struct record *record, struct list *list)
 
 static void copy_list(const struct record *record, struct list *to, const struct list *from)
 {
-    *to = (struct list){0};
+    *to = (struct list){};
     list_reserve(to, from->count, record->size);
     for (size_t i = 0; i < from->count; i++) {
         record_copy(record, list_add(to, record->size), (char *)from->items + i * record->size);
@@ -67,7 +67,7 @@ void record_copy(const struct record *record, void *to, const void *from)
             *(char **)value = memory_copy_text(*(char **)value);
         } else if (field->type == FIELD_OBJECT) {
             record_copy(field->record, value, field_in(field, from));
-        } else if (items_of(field) != NULL) {
+        } else if (items_of(field) != nullptr) {
             copy_list(items_of(field), value, field_in(field, from));
         }
     }
@@ -103,7 +103,7 @@ void record_free_list(const struct record *record, struct list *list)
         record_free(record, (char *)list->items + i * record->size);
     }
     free(list->items);
-    *list = (struct list){0};
+    *list = (struct list){};
 }
 
 void record_free(const struct record *record, void *item)
@@ -114,7 +114,7 @@ void record_free(const struct record *record, void *item)
             free(*(char **)value);
         } else if (field->type == FIELD_OBJECT) {
             record_free(field->record, value);
-        } else if (items_of(field) != NULL) {
+        } else if (items_of(field) != nullptr) {
             record_free_list(items_of(field), value);
         }
     }

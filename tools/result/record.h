@@ -4,7 +4,6 @@
 #define TOOLS_RESULT_RECORD_H
 
 #include <math.h>
-#include <stdbool.h>
 
 #include "opal/text/units.h"
 #include "tools/base/memory.h"
@@ -68,10 +67,10 @@ struct record {
 #define FIELD(member, kind) FIELD_IN(, member, kind)
 #define FIELD_IN(path, member, kind)                                                               \
     .key = #member, .offset = offsetof(RECORD, path member), .type = FIELD_##kind
-#define FIELDS_END {.key = NULL}
+#define FIELDS_END {.key = nullptr}
 
 #define FIELD_EACH(field, record)                                                                  \
-    for (const struct field *field = (record)->fields; field->key != NULL; field++)
+    for (const struct field *field = (record)->fields; field->key != nullptr; field++)
 
 static inline void *field_in(const struct field *field, const void *item)
 {
@@ -106,7 +105,7 @@ static inline double or_zero(double number)
 
 static inline const char *or_empty(const char *text)
 {
-    return text != NULL ? text : "";
+    return text != nullptr ? text : "";
 }
 
 #endif

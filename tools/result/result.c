@@ -30,5 +30,5 @@ void result_free_list(result_list *results)
         result_free(result);
     }
     free(results->items);
-    *results = (result_list){0};
+    *results = (result_list){};
 }

@@ -68,7 +68,7 @@ struct scan scan_begin(const char *bytes, size_t size, struct problem *problem)
 json_object *scan_value(struct scan *scan)
 {
     if (scan->has_failed) {
-        return NULL;
+        return nullptr;
     }
     const size_t rest = scan->size - scan->at;
     json_tokener_reset(scan->tokener);
@@ -86,17 +86,17 @@ json_object *scan_value(struct scan *scan)
 const char *scan_key(struct scan *scan)
 {
     json_object_put(scan->key);
-    scan->key = NULL;
+    scan->key = nullptr;
     if (!goes_on(scan, '{', '}')) {
         if (scan->at + strspn(scan->bytes + scan->at, SPACES) < scan->size) {
             fail(scan, "text follows the result");
         }
-        return NULL;
+        return nullptr;
     }
     scan->key = scan_value(scan);
     if (!json_object_is_type(scan->key, json_type_string) || !take(scan, ':')) {
         fail(scan, "a name in quotes and a colon must come here");
-        return NULL;
+        return nullptr;
     }
     return json_object_get_string(scan->key);
 }

@@ -10,11 +10,11 @@
 /* The caller frees it. */
 static char *as_utf8(const char *text)
 {
-    char *clean = NULL;
+    char *clean = nullptr;
     size_t length = 0;
     FILE *stream = memory_checked(open_memstream(&clean, &length));
     opal_write_text(stream, text, OPAL_FORMAT_UTF8);
-    return memory_checked(fclose(stream) == 0 ? clean : NULL);
+    return memory_checked(fclose(stream) == 0 ? clean : nullptr);
 }
 
 static json_object *new_text(const char *text)
@@ -28,7 +28,7 @@ static json_object *new_text(const char *text)
 static json_object *new_number(double number, unsigned traits)
 {
     if (!isfinite(number)) {
-        return NULL;
+        return nullptr;
     }
     if (traits & FIELD_PRECISE) {
         return memory_checked(json_object_new_double(number));
@@ -48,7 +48,7 @@ static bool is_written(const struct field *field, const void *item)
     case FIELD_NUMBER:
         return isfinite(*(const double *)value);
     case FIELD_TEXT:
-        return *(char *const *)value != NULL;
+        return *(char *const *)value != nullptr;
     case FIELD_FLAG:
         return *(const enum flag *)value != FLAG_UNKNOWN;
     case FIELD_OBJECT:
@@ -102,11 +102,11 @@ static json_object *new_value(const struct field *field, const void *value)
     case FIELD_NUMBER:
         return new_number(*(const double *)value, field->traits);
     case FIELD_TEXT:
-        return *(char *const *)value != NULL ? new_text(*(char *const *)value) : NULL;
+        return *(char *const *)value != nullptr ? new_text(*(char *const *)value) : nullptr;
     case FIELD_FLAG:
         return *(const enum flag *)value != FLAG_UNKNOWN
                    ? memory_checked(json_object_new_boolean(*(const enum flag *)value == FLAG_YES))
-                   : NULL;
+                   : nullptr;
     case FIELD_VARIABLES:
         return new_variables(value);
     case FIELD_OBJECT:
@@ -135,9 +135,9 @@ static void write_fields(FILE *stream, const struct record *record, const void *
         if (!is_written(field, item)) {
             continue;
         }
-        const struct list *rows = field->type == FIELD_ROWS ? field_in(field, item) : NULL;
+        const struct list *rows = field->type == FIELD_ROWS ? field_in(field, item) : nullptr;
         fprintf(stream, ",\n  \"%s\": ", field->key);
-        if (rows == NULL || rows->count == 0) {
+        if (rows == nullptr || rows->count == 0) {
             write_and_free(stream, new_value(field, field_in(field, item)));
             continue;
         }

@@ -2,7 +2,6 @@
 
 #include <ctype.h>
 #include <dlfcn.h>
-#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -46,7 +45,7 @@ static const char *past_piece(const char *at)
     if (end > at) {
         return end;
     }
-    return strchr("(<[", *at) != NULL ? past_brackets(at) : at + 1;
+    return strchr("(<[", *at) != nullptr ? past_brackets(at) : at + 1;
 }
 
 static const char *past_qualifiers(const char *at)
@@ -61,7 +60,7 @@ static const char *past_qualifiers(const char *at)
 static void copy_pieces(const char *name, char *text, bool keeps_templates)
 {
     char *out = text;
-    for (const char *at = name, *end = NULL; *at != '\0'; at = end) {
+    for (const char *at = name, *end = nullptr; *at != '\0'; at = end) {
         end = past_piece(at);
         if (starts_with(at, "(anonymous namespace)::")) {
             end += 2;
@@ -86,7 +85,7 @@ char *site_short_name(const char *name)
         copy_pieces(name, text, false);
     }
     const char *kept = text;
-    while (strlen(kept) > LONGEST && strstr(kept, "::") != NULL) {
+    while (strlen(kept) > LONGEST && strstr(kept, "::") != nullptr) {
         kept = strstr(kept, "::") + 2;
     }
     char *result = memory_format("%s%s", kept != text ? "...::" : "", *kept != '\0' ? kept : name);
@@ -99,15 +98,15 @@ static char *name_in_cpp(const char *symbol)
 {
     static char *(*demangle)(const char *, char *, size_t *, int *);
     if (!starts_with(symbol, "_Z")) {
-        return NULL;
+        return nullptr;
     }
-    void *library = demangle == NULL ? dlopen("libstdc++.so.6", RTLD_LAZY) : NULL;
-    if (library != NULL) {
+    void *library = demangle == nullptr ? dlopen("libstdc++.so.6", RTLD_LAZY) : nullptr;
+    if (library != nullptr) {
         void *address = dlsym(library, "__cxa_demangle");
         memcpy(&demangle, &address, sizeof address);
     }
-    char *readable = demangle != NULL ? demangle(symbol, NULL, NULL, NULL) : NULL;
-    char *name = readable != NULL ? site_short_name(readable) : NULL;
+    char *readable = demangle != nullptr ? demangle(symbol, nullptr, nullptr, nullptr) : nullptr;
+    char *name = readable != nullptr ? site_short_name(readable) : nullptr;
     free(readable);
     return name;
 }
@@ -125,8 +124,8 @@ static char *name_in_fortran(const char *symbol)
     for (size_t i = 0; i < OPAL_COUNT_OF(forms); i++) {
         const char *middle = starts_with(symbol, forms[i].start) && length > 4
                                  ? strstr(symbol + strlen(forms[i].start) + 1, forms[i].middle)
-                                 : NULL;
-        const char *name = middle != NULL ? middle + strlen(forms[i].middle) : "";
+                                 : nullptr;
+        const char *name = middle != nullptr ? middle + strlen(forms[i].middle) : "";
         const int name_length = (int)(strlen(name) - strlen(forms[i].end));
         if (name_length > 0 && strcmp(name + name_length, forms[i].end) == 0) {
             const char *module = symbol + strlen(forms[i].start);
@@ -142,7 +141,7 @@ static char *name_in_fortran(const char *symbol)
     const bool is_external =
         islower((unsigned char)*symbol) && symbol[length - 1] == '_' &&
         strspn(symbol, "abcdefghijklmnopqrstuvwxyz0123456789_") == (size_t)length;
-    return is_external ? memory_format("%.*s", length - 1, symbol) : NULL;
+    return is_external ? memory_format("%.*s", length - 1, symbol) : nullptr;
 }
 
 char *site_readable_name(const char *symbol)
@@ -151,8 +150,8 @@ char *site_readable_name(const char *symbol)
     char *plain =
         memory_format("%.*s", (int)(*symbol != '\0' ? 1 + strcspn(symbol + 1, ".@") : 0), symbol);
     char *name = name_in_cpp(plain);
-    name = name != NULL ? name : name_in_fortran(plain);
-    if (name == NULL) {
+    name = name != nullptr ? name : name_in_fortran(plain);
+    if (name == nullptr) {
         return plain;
     }
     free(plain);

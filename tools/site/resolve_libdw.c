@@ -49,8 +49,8 @@ static void read_symbols(struct site_file *file)
         GElf_Sym symbol;
         GElf_Addr start = 0;
         const char *name =
-            dwfl_module_getsym_info(file->module, i, &symbol, &start, NULL, NULL, NULL);
-        if (name != NULL && GELF_ST_TYPE(symbol.st_info) == STT_FUNC && symbol.st_size > 0) {
+            dwfl_module_getsym_info(file->module, i, &symbol, &start, nullptr, nullptr, nullptr);
+        if (name != nullptr && GELF_ST_TYPE(symbol.st_info) == STT_FUNC && symbol.st_size > 0) {
             *LIST_ADD(file->symbols) =
                 (struct symbol){.start = start,
                                 .size = symbol.st_size,
@@ -69,13 +69,13 @@ static void read_file(struct site_file *file)
     /* Keeps libdw from asking debuginfod servers for debugging information. */
     unsetenv("DEBUGINFOD_URLS");
     if (stat(file->path, &status) != 0 || !S_ISREG(status.st_mode) ||
-        (file->session = dwfl_begin(&callbacks)) == NULL) {
+        (file->session = dwfl_begin(&callbacks)) == nullptr) {
         return;
     }
     file->modified_s = (double)status.st_mtime;
     file->module = dwfl_report_elf(file->session, file->path, file->path, -1, 0, true);
-    dwfl_report_end(file->session, NULL, NULL);
-    const unsigned char *id = NULL;
+    dwfl_report_end(file->session, nullptr, nullptr);
+    const unsigned char *id = nullptr;
     GElf_Addr address = 0;
     const int length = dwfl_module_build_id(file->module, &id, &address);
     for (int i = 0; i < length && i < (int)sizeof file->build_id / 2; i++) {
@@ -88,15 +88,15 @@ struct site_file *site_open(struct site_resolver *resolver, const struct profile
     const char *path = or_empty(frame->module);
     const size_t path_offset = offsetof(struct site_file, path);
     uint64_t key = 0;
-    struct site_file *file = opal_map_find_name(&resolver->files, NULL, path, path_offset, &key);
-    if (file == NULL) {
+    struct site_file *file = opal_map_find_name(&resolver->files, nullptr, path, path_offset, &key);
+    if (file == nullptr) {
         file = memory_checked(opal_map_add(&resolver->files, 0, key, path_offset, path));
         read_file(file);
     }
-    const bool is_same = frame->build_id != NULL ? strcmp(frame->build_id, file->build_id) == 0
-                                                 : frame->modified_s == file->modified_s;
-    if (file->module == NULL || !is_same) {
-        return NULL;
+    const bool is_same = frame->build_id != nullptr ? strcmp(frame->build_id, file->build_id) == 0
+                                                    : frame->modified_s == file->modified_s;
+    if (file->module == nullptr || !is_same) {
+        return nullptr;
     }
     if (file->symbols.count == 0) {
         read_symbols(file);
@@ -108,25 +108,25 @@ static struct symbol *symbol_at(const struct site_file *file, uint64_t address)
 {
     size_t after = 0;
     CAUSE_SEARCH(after, 0, file->symbols.count, file->symbols.items[after].start > address);
-    struct symbol *symbol = after > 0 ? &file->symbols.items[after - 1] : NULL;
-    return symbol != NULL && address - symbol->start < symbol->size ? symbol : NULL;
+    struct symbol *symbol = after > 0 ? &file->symbols.items[after - 1] : nullptr;
+    return symbol != nullptr && address - symbol->start < symbol->size ? symbol : nullptr;
 }
 
 char *site_function_at(struct site_file *file, uint64_t address)
 {
     const struct symbol *symbol = symbol_at(file, address - 1);
-    return symbol != NULL ? site_readable_name(symbol->name) : NULL;
+    return symbol != nullptr ? site_readable_name(symbol->name) : nullptr;
 }
 
 /* clang writes no .debug_aranges, without which the quick look-up gives no unit or a wrong one. */
 static Dwarf_Die *find_unit(Dwfl_Module *module, Dwarf_Addr address, Dwarf_Addr *bias)
 {
     Dwarf_Die *unit = dwfl_module_addrdie(module, address, bias);
-    if (unit != NULL && dwarf_haspc(unit, address - *bias) > 0) {
+    if (unit != nullptr && dwarf_haspc(unit, address - *bias) > 0) {
         return unit;
     }
-    unit = dwfl_module_nextcu(module, NULL, bias);
-    while (unit != NULL && dwarf_haspc(unit, address - *bias) <= 0) {
+    unit = dwfl_module_nextcu(module, nullptr, bias);
+    while (unit != nullptr && dwarf_haspc(unit, address - *bias) <= 0) {
         unit = dwfl_module_nextcu(module, unit, bias);
     }
     return unit;
@@ -152,7 +152,7 @@ static void seek(Dwfl_Module *module, Dwarf_Addr address, struct symbol *symbol)
     symbol->has_been_sought = true;
     symbol->unit = find_unit(module, address, &symbol->bias);
     struct search search = {.address = address - symbol->bias, .found = &symbol->function};
-    if (symbol->unit != NULL) {
+    if (symbol->unit != nullptr) {
         dwarf_getfuncs(symbol->unit, look_at_function, &search, 0);
     }
 }
@@ -161,7 +161,7 @@ static void seek(Dwfl_Module *module, Dwarf_Addr address, struct symbol *symbol)
 static int find_inlined(Dwarf_Die scope, Dwarf_Addr address, Dwarf_Die *inlined)
 {
     int count = 0;
-    bool has_child = scope.addr != NULL && dwarf_child(&scope, &scope) == 0;
+    bool has_child = scope.addr != nullptr && dwarf_child(&scope, &scope) == 0;
     while (has_child && count < MOST_INLINED) {
         if (dwarf_haspc(&scope, address) <= 0) {
             has_child = dwarf_siblingof(&scope, &scope) == 0;
@@ -180,8 +180,8 @@ static char *name_of(Dwarf_Die *function)
     Dwarf_Attribute attribute;
     const char *name =
         dwarf_formstring(dwarf_attr_integrate(function, DW_AT_linkage_name, &attribute));
-    name = name != NULL ? name : dwarf_diename(function);
-    return name != NULL ? site_readable_name(name) : NULL;
+    name = name != nullptr ? name : dwarf_diename(function);
+    return name != nullptr ? site_readable_name(name) : nullptr;
 }
 
 static Dwarf_Word number_in(Dwarf_Die *die, unsigned name)
@@ -195,7 +195,7 @@ static void add_place(profile_place_list *places, char *function, const char *so
 {
     struct profile_place *place = record_append(&profile_place_record, &places->any);
     place->function = function;
-    if (source != NULL && line > 0) {
+    if (source != nullptr && line > 0) {
         place->file = memory_copy_text(source);
         place->line = line;
     }
@@ -204,20 +204,21 @@ static void add_place(profile_place_list *places, char *function, const char *so
 void site_resolve(struct site_file *file, uint64_t address, profile_place_list *places)
 {
     /* address - 1 is inside the call instruction. */
-    struct symbol nameless = {0};
+    struct symbol nameless = {};
     struct symbol *symbol = symbol_at(file, address - 1);
-    symbol = symbol != NULL ? symbol : &nameless;
+    symbol = symbol != nullptr ? symbol : &nameless;
     if (!symbol->has_been_sought) {
         seek(file->module, address - 1, symbol);
     }
-    Dwarf_Line *row =
-        symbol->unit != NULL ? dwarf_getsrc_die(symbol->unit, address - 1 - symbol->bias) : NULL;
-    const char *source = dwarf_linesrc(row, NULL, NULL);
+    Dwarf_Line *row = symbol->unit != nullptr
+                          ? dwarf_getsrc_die(symbol->unit, address - 1 - symbol->bias)
+                          : nullptr;
+    const char *source = dwarf_linesrc(row, nullptr, nullptr);
     int line = 0;
     dwarf_lineno(row, &line);
 
     Dwarf_Die inlined[MOST_INLINED];
-    Dwarf_Files *sources = NULL;
+    Dwarf_Files *sources = nullptr;
     size_t source_count = 0;
     int count = find_inlined(symbol->function, address - 1 - symbol->bias, inlined);
     if (count > 0) {
@@ -225,11 +226,12 @@ void site_resolve(struct site_file *file, uint64_t address, profile_place_list *
     }
     while (count-- > 0) {
         add_place(places, name_of(&inlined[count]), source, line);
-        source = dwarf_filesrc(sources, number_in(&inlined[count], DW_AT_call_file), NULL, NULL);
+        source =
+            dwarf_filesrc(sources, number_in(&inlined[count], DW_AT_call_file), nullptr, nullptr);
         line = (int)number_in(&inlined[count], DW_AT_call_line);
     }
-    char *function = symbol->name != NULL ? site_readable_name(symbol->name) : NULL;
-    if (function == NULL && symbol->function.addr != NULL) {
+    char *function = symbol->name != nullptr ? site_readable_name(symbol->name) : nullptr;
+    if (function == nullptr && symbol->function.addr != nullptr) {
         function = name_of(&symbol->function);
     }
     add_place(places, function, source, line);
@@ -239,7 +241,7 @@ void site_resolver_free(struct site_resolver *resolver)
 {
     for (size_t i = 0; i < resolver->files.capacity; i++) {
         const struct site_file *file = resolver->files.slots[i].value;
-        if (file != NULL) {
+        if (file != nullptr) {
             dwfl_end(file->session);
             free(file->symbols.items);
         }

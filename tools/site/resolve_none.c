@@ -4,7 +4,7 @@ struct site_file *site_open(struct site_resolver *resolver, const struct profile
 {
     (void)resolver;
     (void)frame;
-    return NULL;
+    return nullptr;
 }
 
 void site_resolve(struct site_file *file, uint64_t address, profile_place_list *places)
@@ -18,7 +18,7 @@ char *site_function_at(struct site_file *file, uint64_t address)
 {
     (void)file;
     (void)address;
-    return NULL;
+    return nullptr;
 }
 
 void site_resolver_free(struct site_resolver *resolver)

@@ -65,7 +65,7 @@ static bool have_ends_agreed(const struct timeline *timeline,
     const uint32_t *other = opal_map_find(
         &timeline->totals,
         opal_hash_mix((uint64_t)cause_peer_of(lane), cause_facing_key(lane, message->rank)), key);
-    return own != NULL && other != NULL && *own == *other;
+    return own != nullptr && other != nullptr && *own == *other;
 }
 
 typedef LIST_OF(struct timeline_message *) end_list;
@@ -96,8 +96,8 @@ static int by_span(const void *left, const void *right)
 
 void timeline_join(struct timeline *timeline)
 {
-    end_list sends = {0};
-    end_list receives = {0};
+    end_list sends = {};
+    end_list receives = {};
     LIST_EACH (message, timeline->messages) {
         if (message->own.role == TRACE_MOVES && have_ends_agreed(timeline, message)) {
             end_list *ends = is_send(message) ? &sends : &receives;

@@ -25,8 +25,8 @@ static bool read_text(struct reading *reading)
 static const char *keep_text(struct timeline *timeline, const char *text)
 {
     uint64_t key = 0;
-    const char *kept = opal_map_find_name(&timeline->texts, NULL, text, 0, &key);
-    return kept != NULL ? kept : memory_checked(opal_map_add(&timeline->texts, 0, key, 0, text));
+    const char *kept = opal_map_find_name(&timeline->texts, nullptr, text, 0, &key);
+    return kept != nullptr ? kept : memory_checked(opal_map_add(&timeline->texts, 0, key, 0, text));
 }
 
 static bool read_sites(struct reading *reading)
@@ -54,13 +54,13 @@ static bool read_sites(struct reading *reading)
 static bool read_span(struct reading *reading)
 {
     struct timeline *timeline = reading->timeline;
-    struct timeline_span span = {0};
+    struct timeline_span span = {};
     if (fread(&span.own, sizeof span.own, 1, reading->stream) != 1 || !read_text(reading)) {
         return false;
     }
     const char *const *site = opal_map_find(&reading->sites, 0, map_key(span.own.site));
     span.name = keep_text(timeline, reading->text);
-    span.site = site != NULL ? *site : NULL;
+    span.site = site != nullptr ? *site : nullptr;
     while (span.own.index >= 0 && reading->spans.count <= (size_t)span.own.index) {
         *LIST_ADD(reading->spans) = (double)timeline->spans.count;
     }

@@ -29,7 +29,7 @@ static void put_peers(struct opal_writer *out, struct messages messages)
     opal_put(out, ",\"peers\":[");
     LIST_EACH (message, messages) {
         if (message == messages.items || peer_of(message) != peer_of(message - 1)) {
-            opal_put_count(out, NULL, peer_of(message));
+            opal_put_count(out, nullptr, peer_of(message));
         }
     }
     opal_put(out, "]");
@@ -81,7 +81,7 @@ static void put_span(struct opal_writer *out, const struct timeline *timeline, i
 {
     trace_begin_span(out, span->name, rank, &span->own);
     if (span->own.site >= 0) {
-        opal_put_text(out, "site", span->site != NULL ? span->site : "unknown");
+        opal_put_text(out, "site", span->site != nullptr ? span->site : "unknown");
     }
     if (messages.count > 0) {
         put_peers(out, messages);
@@ -106,7 +106,7 @@ int64_t timeline_write(const struct timeline *timeline, FILE *stream)
     out.last = '[';
     LIST_EACH (rank, timeline->ranks) {
         for (; span < rank->end_of_spans; span++) {
-            struct messages own = {0};
+            struct messages own = {};
             for (; next < timeline->messages.count && timeline->messages.items[next].span == span;
                  next++) {
                 own.items = own.count++ == 0 ? &timeline->messages.items[next] : own.items;

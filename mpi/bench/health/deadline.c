@@ -3,7 +3,6 @@
 #include <math.h>
 #include <pthread.h>
 #include <stdarg.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -29,7 +28,7 @@ static void *watch(void *unused)
         }
         pthread_mutex_unlock(&lock);
     }
-    return NULL;
+    return nullptr;
 }
 
 void health_set_deadline(double seconds, const char *format, ...)
@@ -44,8 +43,8 @@ void health_set_deadline(double seconds, const char *format, ...)
     deadline_s = wtime_now() + seconds;
     pthread_mutex_unlock(&lock);
     va_end(arguments);
-    is_watching = is_watching ||
-                  (pthread_create(&thread, NULL, watch, NULL) == 0 && pthread_detach(thread) == 0);
+    is_watching = is_watching || (pthread_create(&thread, nullptr, watch, nullptr) == 0 &&
+                                  pthread_detach(thread) == 0);
 }
 
 void health_clear_deadline(void)

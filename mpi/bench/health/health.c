@@ -72,7 +72,7 @@ static int take_option(int option, const char *value, void *data)
         settings->has_format = true;
         return command_parse_format(value, "table, csv or json", &settings->format);
     case 'o':
-        settings->output = strcmp(value, "-") != 0 ? settings->path : NULL;
+        settings->output = strcmp(value, "-") != 0 ? settings->path : nullptr;
         return command_take_output(value, settings->path);
     case 'l':
         settings->label = value;
@@ -90,21 +90,21 @@ static int take_option(int option, const char *value, void *data)
 static int parse(int argc, char **argv, struct settings *settings)
 {
     static const struct option words[] = {
-        {"max-latency", required_argument, NULL, FIRST_LIMIT + FAULT_LATENCY},
-        {"min-bandwidth", required_argument, NULL, FIRST_LIMIT + FAULT_BANDWIDTH},
-        {"max-noise", required_argument, NULL, FIRST_LIMIT + FAULT_NOISE},
-        {"max-work", required_argument, NULL, FIRST_LIMIT + FAULT_WORK},
-        {"min-memory", required_argument, NULL, FIRST_LIMIT + FAULT_MEMORY},
-        {"max-clock-offset", required_argument, NULL, FIRST_LIMIT + FAULT_CLOCK_OFFSET},
-        {"rounds", required_argument, NULL, 'r'},
-        {"time", required_argument, NULL, 't'},
-        {"format", required_argument, NULL, 'f'},
-        {"output", required_argument, NULL, 'o'},
-        {"label", required_argument, NULL, 'l'},
-        {"quiet", no_argument, NULL, 'q'},
-        {"mpi", required_argument, NULL, 'M'},
-        {"help", no_argument, NULL, 'h'},
-        {NULL, 0, NULL, 0}};
+        {"max-latency", required_argument, nullptr, FIRST_LIMIT + FAULT_LATENCY},
+        {"min-bandwidth", required_argument, nullptr, FIRST_LIMIT + FAULT_BANDWIDTH},
+        {"max-noise", required_argument, nullptr, FIRST_LIMIT + FAULT_NOISE},
+        {"max-work", required_argument, nullptr, FIRST_LIMIT + FAULT_WORK},
+        {"min-memory", required_argument, nullptr, FIRST_LIMIT + FAULT_MEMORY},
+        {"max-clock-offset", required_argument, nullptr, FIRST_LIMIT + FAULT_CLOCK_OFFSET},
+        {"rounds", required_argument, nullptr, 'r'},
+        {"time", required_argument, nullptr, 't'},
+        {"format", required_argument, nullptr, 'f'},
+        {"output", required_argument, nullptr, 'o'},
+        {"label", required_argument, nullptr, 'l'},
+        {"quiet", no_argument, nullptr, 'q'},
+        {"mpi", required_argument, nullptr, 'M'},
+        {"help", no_argument, nullptr, 'h'},
+        {nullptr, 0, nullptr, 0}};
     static const struct command_options options = {":o:qh", words, take_option};
     *settings = (struct settings){.rounds = DEFAULT_ROUNDS, .noise_s = 1};
     for (int measure = 0; measure < FAULT_MEASURES; measure++) {
@@ -114,7 +114,7 @@ static int parse(int argc, char **argv, struct settings *settings)
     if (status == COMMAND_CONTINUE && optind < argc) {
         return command_misuse("it takes no '%s': the hosts are those of the job", argv[optind]);
     }
-    if (status == COMMAND_CONTINUE && !settings->has_format && settings->output != NULL) {
+    if (status == COMMAND_CONTINUE && !settings->has_format && settings->output != nullptr) {
         settings->format = OPAL_FORMAT_JSON;
         return command_format_of(settings->output, "csv or json", &settings->format);
     }
@@ -146,7 +146,7 @@ static void judge(const struct settings *settings, struct health *health, fault_
 static void look_until_sure(const struct settings *settings, struct survey *survey,
                             struct health *health)
 {
-    fault_list faults = {0};
+    fault_list faults = {};
     for (int look = 1, stands_out = true; look <= MOST_LOOKS && stands_out; look++) {
         if (survey->rank == 0 && !settings->is_quiet) {
             progress_show("look %d of at most %d, at %d hosts", look, MOST_LOOKS, survey->hosts);
@@ -169,7 +169,7 @@ static void look_until_sure(const struct settings *settings, struct survey *surv
 static int write_result(const struct settings *settings, const struct result *result)
 {
     struct opal_output output;
-    if (settings->output != NULL && !settings->is_quiet) {
+    if (settings->output != nullptr && !settings->is_quiet) {
         verdict_write(stdout, result, OPAL_FORMAT_TABLE);
     }
     if (command_open(&output, settings->output) != COMMAND_OK) {
@@ -182,7 +182,7 @@ static int write_result(const struct settings *settings, const struct result *re
     if (result->health.suspects.count == 0) {
         return COMMAND_OK;
     }
-    if (settings->output != NULL ? settings->is_quiet : settings->format != OPAL_FORMAT_TABLE) {
+    if (settings->output != nullptr ? settings->is_quiet : settings->format != OPAL_FORMAT_TABLE) {
         command_note("%s", result->health.verdict);
     }
     return HEALTH_HAS_SUSPECTS;
@@ -212,7 +212,7 @@ static int examine(const struct settings *settings, int rank)
 
 int health_run(int argc, char **argv)
 {
-    struct settings settings = {0};
+    struct settings settings = {};
     const int rank = job_begin();
     int status = job_check_launcher();
     status = status == COMMAND_OK ? parse(argc, argv, &settings) : status;

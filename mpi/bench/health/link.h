@@ -3,7 +3,6 @@
 #define MPI_BENCH_HEALTH_LINK_H
 
 #include <mpi.h>
-#include <stdbool.h>
 
 enum {
     HEALTH_LINK_BYTES = 1 << 22

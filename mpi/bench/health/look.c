@@ -82,20 +82,20 @@ static void look_at_hosts(const struct survey *survey, double noise_s, struct he
     const double turn_s = watch_s + HEALTH_COPYING_S;
     const struct timespec turn = {.tv_sec = (time_t)turn_s,
                                   .tv_nsec = (long)(fmod(turn_s, 1) * 1e9)};
-    struct rank_figures own = {0};
+    struct rank_figures own = {};
     for (int i = 0; i < survey->turns; i++) {
         survey_expect_everyone(survey, turn_s);
         meet(MPI_COMM_WORLD);
         if (i == survey->turn) {
             probe(survey, watch_s, &own);
         } else {
-            nanosleep(&turn, NULL);
+            nanosleep(&turn, nullptr);
         }
     }
     meet(MPI_COMM_WORLD);
     read_clocks(survey, &own);
     struct rank_figures *all = job_gather(&own, sizeof own, MPI_COMM_WORLD);
-    if (all != NULL) {
+    if (all != nullptr) {
         take_figures(health, all);
     }
     free(all);

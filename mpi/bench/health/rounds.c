@@ -10,7 +10,7 @@ health_pair_list health_pairs_of(int hosts, int64_t most_rounds)
 {
     const int seats = hosts % 2 == 1 ? hosts : hosts - 1;
     const int64_t rounds = OPAL_MIN(most_rounds, seats);
-    health_pair_list pairs = {0};
+    health_pair_list pairs = {};
     for (int64_t i = 0; i < rounds; i++) {
         const int round = (int)(i * seats / rounds);
         for (int seat = 0; seat < seats; seat++) {

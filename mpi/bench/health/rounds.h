@@ -2,7 +2,6 @@
 #ifndef MPI_BENCH_HEALTH_ROUNDS_H
 #define MPI_BENCH_HEALTH_ROUNDS_H
 
-#include <stdbool.h>
 #include <stdint.h>
 
 #include "tools/base/memory.h"

@@ -30,10 +30,10 @@ static struct job_text kernel_id(int host_index)
 {
     struct job_text id;
     FILE *file = fopen("/proc/sys/kernel/random/boot_id", "re");
-    if (file == NULL || fgets(id.text, sizeof id.text, file) == NULL) {
+    if (file == nullptr || fgets(id.text, sizeof id.text, file) == nullptr) {
         snprintf(id.text, sizeof id.text, "%d", host_index);
     }
-    if (file != NULL) {
+    if (file != nullptr) {
         fclose(file);
     }
     return id;
@@ -53,7 +53,7 @@ static void find_machines(struct survey *survey)
 {
     struct job_text *kernels = share_texts(survey, kernel_id(survey->host_index));
     int *hosts_on = memory_allocate((size_t)survey->hosts, sizeof *hosts_on);
-    struct index ids = {0};
+    struct index ids = {};
     survey->machines = memory_allocate((size_t)survey->hosts, sizeof *survey->machines);
     for (int host = 0; host < survey->hosts; host++) {
         const size_t machine = index_add(&ids, kernels[host].text);
@@ -76,10 +76,10 @@ static void describe_hosts(const struct survey *survey, struct health *health)
     snprintf(cpu.text, sizeof cpu.text, "%s", or_empty(facts.cpu_model_name));
     record_free(&origin_host_record, &facts);
     struct job_text *cpus = job_gather(&cpu, sizeof cpu, survey->leaders);
-    for (int i = 0; cpus != NULL && i < survey->hosts; i++) {
+    for (int i = 0; cpus != nullptr && i < survey->hosts; i++) {
         struct health_host *host = record_append(&health_host_record, &health->hosts.any);
         host->name = memory_copy_text(survey->names[i].text);
-        host->cpu = memory_copy_text(*cpus[i].text != '\0' ? cpus[i].text : NULL);
+        host->cpu = memory_copy_text(*cpus[i].text != '\0' ? cpus[i].text : nullptr);
         host->ranks = 0;
     }
     free(cpus);
@@ -94,13 +94,13 @@ static void describe_cores(const struct survey *survey, struct health *health)
     struct place *all = job_gather(&own, sizeof own, MPI_COMM_WORLD);
     int ranks = 0;
     MPI_Comm_size(MPI_COMM_WORLD, &ranks);
-    for (int rank = 0; all != NULL && rank < ranks; rank++) {
+    for (int rank = 0; all != nullptr && rank < ranks; rank++) {
         const char *binding = all[rank].binding.text;
         struct health_host *host = &health->hosts.items[all[rank].host];
         *LIST_ADD(health->cores) =
             (struct health_core){.rank = rank,
                                  .host = all[rank].host,
-                                 .binding = memory_copy_text(*binding != '\0' ? binding : NULL)};
+                                 .binding = memory_copy_text(*binding != '\0' ? binding : nullptr)};
         host->first_rank = fmin(host->first_rank, rank);
         host->ranks++;
     }
@@ -111,7 +111,7 @@ int survey_begin(struct survey *survey, int64_t most_rounds, struct health *heal
 {
     int place = 0;
     int ranks_here = 0;
-    *survey = (struct survey){0};
+    *survey = (struct survey){};
     MPI_Comm_rank(MPI_COMM_WORLD, &survey->rank);
     survey_expect_everyone(survey, 0);
     if (job_synchronise(MPI_COMM_WORLD, &survey->sync) != COMMAND_OK) {

@@ -4,7 +4,6 @@
 #define MPI_BENCH_TUNE_LIBRARY_H
 
 #include <mpi.h>
-#include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
 

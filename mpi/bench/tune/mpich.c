@@ -27,11 +27,11 @@ static char *prepare(void)
     /* "percoll" behaves like "all" by default, but lets each collective be switched away from the
      * device. */
     const char *device = getenv("MPIR_CVAR_DEVICE_COLLECTIVES");
-    if (device != NULL && strcmp(device, "all") == 0) {
+    if (device != nullptr && strcmp(device, "all") == 0) {
         setenv("MPIR_CVAR_DEVICE_COLLECTIVES", "percoll", 1);
     }
     setenv("MPIR_CVAR_COLLECTIVE_FALLBACK", "silent", 1);
-    return NULL;
+    return nullptr;
 }
 
 static int open_library(void)
@@ -54,7 +54,7 @@ static int value_of(const char *description, const char *name)
 {
     const size_t length = strlen(name);
     int value = 0;
-    for (const char *dash = description; (dash = strstr(dash, " - ")) != NULL; dash++, value++) {
+    for (const char *dash = description; (dash = strstr(dash, " - ")) != nullptr; dash++, value++) {
         const char *end = dash;
         while (end > description && end[-1] == ' ') {
             end--;
@@ -76,13 +76,13 @@ static tune_algorithm_list list(const char *collective, int ranks, unsigned prom
         .name = "default",
         .value = tune_read(name.text, 0),
         .is_generic = !tune_read(variable_of(collective, ON_DEVICE).text, true)};
-    tune_algorithm_list algorithms = {0};
+    tune_algorithm_list algorithms = {};
     *LIST_ADD(algorithms) = usual;
     if (usual.value != 0) {
         *LIST_ADD(algorithms) =
             (struct tune_algorithm){.name = "the MPI's own choice", .is_generic = usual.is_generic};
     }
-    for (const struct mpich_algorithm *known = mpich_algorithms; known->collective != NULL;
+    for (const struct mpich_algorithm *known = mpich_algorithms; known->collective != nullptr;
          known++) {
         struct tune_algorithm algorithm = {.value = value_of(variable.description, known->name),
                                            .is_generic = true};

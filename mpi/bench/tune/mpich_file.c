@@ -43,7 +43,7 @@ const struct mpich_algorithm mpich_algorithms[] = {
     {"reduce_scatter_block", "recursive_doubling", 0},
     {"reduce_scatter_block", "recursive_halving", MPICH_COMMUTATIVE},
     {"", "nb", 0}, /* the nonblocking form, and a wait */
-    {NULL, NULL, 0},
+    {nullptr, nullptr, 0},
 };
 
 bool mpich_is_for(const struct mpich_algorithm *algorithm, const char *collective)
@@ -73,13 +73,13 @@ static json_object *find_built_in(const char *bytes, size_t size, enum layer lay
 {
     static const char start[] = "{\"collective=";
     for (const char *text = bytes;
-         (text = memmem(text, size - (size_t)(text - bytes), start, strlen(start))) != NULL;
+         (text = memmem(text, size - (size_t)(text - bytes), start, strlen(start))) != nullptr;
          text += strlen(text)) {
-        if (strstr(text, layers[layer].mark) != NULL) {
+        if (strstr(text, layers[layer].mark) != nullptr) {
             return json_tokener_parse(text);
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 static char *read_library(size_t *size)
@@ -87,10 +87,11 @@ static char *read_library(size_t *size)
     Dl_info library;
     struct problem problem;
     void *function = dlsym(RTLD_NEXT, "PMPI_T_cvar_get_index");
-    FILE *file =
-        function != NULL && dladdr(function, &library) != 0 ? fopen(library.dli_fname, "re") : NULL;
-    char *bytes = file != NULL ? result_read_bytes(file, size, &problem) : NULL;
-    if (file != NULL) {
+    FILE *file = function != nullptr && dladdr(function, &library) != 0
+                     ? fopen(library.dli_fname, "re")
+                     : nullptr;
+    char *bytes = file != nullptr ? result_read_bytes(file, size, &problem) : nullptr;
+    if (file != nullptr) {
         fclose(file);
     }
     return bytes;
@@ -104,16 +105,16 @@ int mpich_read_trees(void)
     bool has_all = true;
     for (enum layer layer = GENERIC; layer < LAYERS; layer++) {
         const char *path = getenv(layers[layer].variable);
-        if (path != NULL && *path != '\0') {
+        if (path != nullptr && *path != '\0') {
             trees[layer] = json_object_from_file(path);
-        } else if (library != NULL) {
+        } else if (library != nullptr) {
             trees[layer] = find_built_in(library, size, layer);
         }
         has_all = has_all &&
-                  (trees[layer] != NULL || tune_find_variable(layers[layer].variable).index < 0);
+                  (trees[layer] != nullptr || tune_find_variable(layers[layer].variable).index < 0);
     }
     free(library);
-    return has_all && trees[GENERIC] != NULL
+    return has_all && trees[GENERIC] != nullptr
                ? COMMAND_OK
                : command_fail("cannot find this MPICH's own selection of algorithms, which a tuned "
                               "file must hold");
@@ -166,11 +167,11 @@ static json_object *guarded(json_object *tuned, unsigned needs, json_object *usu
 static json_object *tree_of_rule(const struct tune_rule *rule, enum layer layer, json_object *usual)
 {
     const struct mpich_algorithm *known = mpich_algorithms;
-    while (known->collective != NULL && (!mpich_is_for(known, rule->collective) ||
-                                         strcmp(known->name, rule->algorithm.name) != 0)) {
+    while (known->collective != nullptr && (!mpich_is_for(known, rule->collective) ||
+                                            strcmp(known->name, rule->algorithm.name) != 0)) {
         known++;
     }
-    if (layer == DEVICE ? !rule->algorithm.is_generic : known->collective == NULL) {
+    if (layer == DEVICE ? !rule->algorithm.is_generic : known->collective == nullptr) {
         return json_object_get(usual);
     }
     json_object *node = new_node();
@@ -200,8 +201,8 @@ static json_object *shortened(json_object *tree, const char *size, int64_t end)
         return json_object_get(tree);
     }
     condition += strlen(size);
-    const int64_t bound =
-        strtoll(condition + strspn(condition, "<="), NULL, 10) + (strncmp(condition, "<=", 2) == 0);
+    const int64_t bound = strtoll(condition + strspn(condition, "<="), nullptr, 10) +
+                          (strncmp(condition, "<=", 2) == 0);
     return json_object_get(strcmp(condition, "=any") == 0 || end <= bound
                                ? json_object_iter_peek_value(&first)
                                : tree);
@@ -216,7 +217,7 @@ static json_object *tree_of_sizes(const struct tune_rule *rule, const struct tun
         return tree_of_rule(rule, layer, usual);
     }
     const bool is_total =
-        strstr(name, "allgather") != NULL || strstr(name, "reduce_scatter") != NULL;
+        strstr(name, "allgather") != nullptr || strstr(name, "reduce_scatter") != nullptr;
     const char *size = is_total ? "total_msg_size" : "avg_msg_size";
     const int64_t blocks = is_total ? rule->ranks : 1;
     json_object *node = new_node();
@@ -281,8 +282,8 @@ static json_object *tree_of_ranks(const struct tune_rule *rule, const struct tun
 /* The caller frees it. */
 static json_object *tree_with(const tune_rule_list *rules, enum layer layer)
 {
-    json_object *tree = NULL;
-    json_object_deep_copy(trees[layer], &tree, NULL);
+    json_object *tree = nullptr;
+    json_object_deep_copy(trees[layer], &tree, nullptr);
     for (size_t first = 0, end = 0; first < rules->count; first = end) {
         const char *name = rules->items[first].collective;
         while (end < rules->count && strcmp(rules->items[end].collective, name) == 0) {
@@ -290,7 +291,7 @@ static json_object *tree_with(const tune_rule_list *rules, enum layer layer)
         }
         char *key = memory_format("collective=%s", name);
         json_object *usual = json_object_object_get(memory_checked(tree), key);
-        if (usual != NULL) {
+        if (usual != nullptr) {
             add_branch(tree, tree_of_ranks(&rules->items[first], &rules->items[end], layer, usual),
                        "%s", key);
         }
@@ -305,7 +306,7 @@ static int write_tree(const char *path, json_object *tree, enum layer layer)
     const char *text = json_object_to_json_string_ext(tree, JSON_C_TO_STRING_PRETTY);
     /* MPICH reads it with json-c too, and stops every program if that fails. */
     json_object *reread = json_tokener_parse(text);
-    if (reread == NULL) {
+    if (reread == nullptr) {
         return command_fail(
             "on top of the file in %s, the rules would nest deeper than MPICH reads; unset it",
             layers[layer].variable);
@@ -321,8 +322,8 @@ static int write_tree(const char *path, json_object *tree, enum layer layer)
 int mpich_write_trees(const char *path, const tune_rule_list *rules, FILE *line)
 {
     int status = COMMAND_OK;
-    for (enum layer layer = GENERIC; layer < LAYERS && trees[layer] != NULL && status == COMMAND_OK;
-         layer++) {
+    for (enum layer layer = GENERIC;
+         layer < LAYERS && trees[layer] != nullptr && status == COMMAND_OK; layer++) {
         char *own_path = memory_format("%s%s", path, layers[layer].ending);
         json_object *tree = tree_with(rules, layer);
         status = write_tree(own_path, tree, layer);

@@ -51,11 +51,11 @@ static struct job_text variable_of(const char *prefix, const char *collective, c
 static char *prepare(void)
 {
     const char *earlier = getenv(RULES_FILE);
-    char *note = earlier != NULL && *earlier != '\0'
+    char *note = earlier != nullptr && *earlier != '\0'
                      ? memory_format("The default here is Open MPI's own choice, not that of %s, "
                                      "which the new file replaces.",
                                      earlier)
-                     : NULL;
+                     : nullptr;
     setenv(USES_RULES, "1", 1);
     setenv(RULES_FILE, "", 1);
     return note;
@@ -96,7 +96,7 @@ static bool may_try(const struct collective *collective, const char *name, int r
 {
     char *word = memory_format(" %s ", name);
     const bool is_safe =
-        (collective->promise & ~promises) == 0 || strstr(collective->always_right, word) != NULL;
+        (collective->promise & ~promises) == 0 || strstr(collective->always_right, word) != nullptr;
     free(word);
     return is_safe && (ranks == 2 || strcmp(name, "two_proc") != 0);
 }
@@ -105,16 +105,16 @@ static tune_algorithm_list list(const char *collective, int ranks, unsigned prom
 {
     const struct job_text name = variable_of("", collective, "");
     const struct tune_variable variable = tune_find_variable(name.text);
-    tune_algorithm_list algorithms = {0};
+    tune_algorithm_list algorithms = {};
     const int forced = tune_read(name.text, 0);
     int count = 0;
     int length = 0;
     *LIST_ADD(algorithms) = (struct tune_algorithm){.name = "default", .value = forced};
     if (variable.names != MPI_T_ENUM_NULL) {
-        MPI_T_enum_get_info(variable.names, &count, NULL, &length);
+        MPI_T_enum_get_info(variable.names, &count, nullptr, &length);
     }
     for (int i = 0; i < count; i++) {
-        struct tune_algorithm algorithm = {0};
+        struct tune_algorithm algorithm = {};
         length = sizeof algorithm.name;
         MPI_T_enum_get_item(variable.names, i, &algorithm.value, algorithm.name, &length);
         if (algorithm.value == 0 && forced != 0) {
@@ -160,7 +160,7 @@ static void write_sizes(FILE *file, const struct tune_rule *first, const struct 
     /* As they were while the algorithms were tried. */
     const int fan_out = tune_read(variable_of("", name, "_chain_fanout").text, 0);
     const int segment = tune_read(variable_of("", name, "_segmentsize").text, 0);
-    step_list steps = {0};
+    step_list steps = {};
     LIST_ADD(steps);
     for (const struct tune_rule *rule = first; rule < end && is_alike(rule, first, true); rule++) {
         add_step(&steps, rule->from_bytes * blocks, rule->end_bytes * blocks, rule);
@@ -169,8 +169,8 @@ static void write_sizes(FILE *file, const struct tune_rule *first, const struct 
     LIST_EACH (step, steps) {
         const struct tune_rule *rule = step->rule;
         fprintf(file, "    %lld %d %d %d # %s\n", (long long)step->from,
-                rule != NULL ? rule->algorithm.value : 0, fan_out, segment,
-                rule != NULL ? rule->algorithm.name : "the MPI's own choice");
+                rule != nullptr ? rule->algorithm.value : 0, fan_out, segment,
+                rule != nullptr ? rule->algorithm.name : "the MPI's own choice");
     }
     free(steps.items);
 }
@@ -180,7 +180,7 @@ static const struct tune_rule *write_collective(FILE *file, const struct tune_ru
                                                 const struct tune_rule *end)
 {
     const struct tune_rule *rule = first;
-    step_list steps = {0};
+    step_list steps = {};
     LIST_ADD(steps)->from = 1;
     for (; rule < end && is_alike(rule, first, false); rule++) {
         if (rule == first || rule->ranks != rule[-1].ranks) {
@@ -191,7 +191,7 @@ static const struct tune_rule *write_collective(FILE *file, const struct tune_ru
             first->collective, steps.count);
     LIST_EACH (step, steps) {
         fprintf(file, "  %lld # ranks and more\n  ", (long long)step->from);
-        if (step->rule != NULL) {
+        if (step->rule != nullptr) {
             write_sizes(file, step->rule, end);
         } else {
             fputs("1 # size\n    0 0 0 0 # the MPI's own choice\n", file);

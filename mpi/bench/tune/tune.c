@@ -56,14 +56,14 @@ static int check_request(const struct bench_settings *settings)
 {
     for (size_t i = 0; i < settings->choice_count; i++) {
         char *word = memory_format(" %s,", settings->choices[i].name);
-        const bool is_tunable = strstr(" " TUNABLE ",", word) != NULL;
+        const bool is_tunable = strstr(" " TUNABLE ",", word) != nullptr;
         free(word);
         if (!is_tunable) {
             return command_misuse("%s cannot be tuned; these can: " TUNABLE,
                                   settings->choices[i].name);
         }
     }
-    if (settings->output == NULL || strcmp(settings->output, "-") == 0) {
+    if (settings->output == nullptr || strcmp(settings->output, "-") == 0) {
         return command_misuse("name the file for the MPI to read: -o FILE");
     }
     return bench_series_has(&settings->rank_counts, 1)
@@ -73,21 +73,21 @@ static int check_request(const struct bench_settings *settings)
 
 static int parse(int argc, char **argv, struct tuner *tuner)
 {
-    static const struct option words[] = {{"message-size", required_argument, NULL, 'm'},
-                                          {"ranks", required_argument, NULL, BENCH_RANKS},
-                                          {"time", required_argument, NULL, BENCH_TIME},
-                                          {"threshold", required_argument, NULL, 'S'},
-                                          {"commutative", no_argument, NULL, 'C'},
-                                          {"same-types", no_argument, NULL, 'Y'},
-                                          {"format", required_argument, NULL, BENCH_FORMAT},
-                                          {"output", required_argument, NULL, 'o'},
-                                          {"label", required_argument, NULL, BENCH_LABEL},
-                                          {"mpi", required_argument, NULL, BENCH_MPI},
-                                          {"help", no_argument, NULL, 'h'},
-                                          {NULL, 0, NULL, 0}};
+    static const struct option words[] = {{"message-size", required_argument, nullptr, 'm'},
+                                          {"ranks", required_argument, nullptr, BENCH_RANKS},
+                                          {"time", required_argument, nullptr, BENCH_TIME},
+                                          {"threshold", required_argument, nullptr, 'S'},
+                                          {"commutative", no_argument, nullptr, 'C'},
+                                          {"same-types", no_argument, nullptr, 'Y'},
+                                          {"format", required_argument, nullptr, BENCH_FORMAT},
+                                          {"output", required_argument, nullptr, 'o'},
+                                          {"label", required_argument, nullptr, BENCH_LABEL},
+                                          {"mpi", required_argument, nullptr, BENCH_MPI},
+                                          {"help", no_argument, nullptr, 'h'},
+                                          {nullptr, 0, nullptr, 0}};
     static const struct command_options options = {":m:o:h", words, take_option};
     static char tunable[] = TUNABLE;
-    char *const all[] = {tunable, NULL};
+    char *const all[] = {tunable, nullptr};
     int world_size = 0;
     MPI_Comm_size(MPI_COMM_WORLD, &world_size);
     bench_set_defaults(&tuner->settings, world_size);
@@ -113,8 +113,8 @@ static void join_neighbours(tune_rule_list *rules)
 {
     size_t kept = 0;
     LIST_EACH (rule, *rules) {
-        struct tune_rule *last = kept > 0 ? &rules->items[kept - 1] : NULL;
-        if (last != NULL && last->collective == rule->collective && last->ranks == rule->ranks &&
+        struct tune_rule *last = kept > 0 ? &rules->items[kept - 1] : nullptr;
+        if (last != nullptr && last->collective == rule->collective && last->ranks == rule->ranks &&
             last->end_bytes == rule->from_bytes && last->algorithm.value == rule->algorithm.value &&
             last->algorithm.is_generic == rule->algorithm.is_generic) {
             last->end_bytes = rule->end_bytes;
@@ -170,7 +170,7 @@ static char *summary_of(const struct tuning *tuning, double threshold)
     double logs = 0;
     double best = 1;
     LIST_EACH (row, tuning->results) {
-        if (row->algorithm != NULL) {
+        if (row->algorithm != nullptr) {
             changed++;
             logs += log(row->ratio);
             best = fmin(best, row->ratio);
@@ -214,7 +214,7 @@ static int finish(struct tuner *tuner)
 static int tune(struct tuner *tuner, int rank)
 {
     const struct bench_series *counts = &tuner->settings.rank_counts;
-    text_list left_out = {0};
+    text_list left_out = {};
     int status = rank == 0 ? command_probe(tuner->settings.output) : COMMAND_OK;
     sync_broadcast(&status, sizeof status, MPI_COMM_WORLD, true);
     status = status == COMMAND_OK ? tuner->terms.library->open() : status;
@@ -243,7 +243,7 @@ int tune_run(int argc, char **argv)
     static struct tuner tuner;
     int threads = 0;
     tuner.terms.library =
-        strstr(job_mpi_library(), "Open MPI") != NULL ? &tune_open_mpi : &tune_mpich;
+        strstr(job_mpi_library(), "Open MPI") != nullptr ? &tune_open_mpi : &tune_mpich;
     char *note = tuner.terms.library->prepare();
     MPI_T_init_thread(MPI_THREAD_SINGLE, &threads);
     const int rank = job_begin();
@@ -254,7 +254,7 @@ int tune_run(int argc, char **argv)
         host_begin_result(&tuner.result, RESULT_TUNING, job_mpi_library(), command_line);
         tuner.result.origin.label = memory_copy_text(tuner.settings.label);
     }
-    if (note != NULL) {
+    if (note != nullptr) {
         *LIST_ADD(tuner.result.tuning.notes) = note;
     }
     status = status == COMMAND_CONTINUE ? tune(&tuner, rank) : status;

@@ -13,8 +13,9 @@ struct tune_variable tune_find_variable(const char *name)
     int binding = 0;
     int scope = 0;
     if (MPI_T_cvar_get_index(name, &variable.index) != MPI_SUCCESS ||
-        MPI_T_cvar_get_info(variable.index, NULL, &name_length, &verbosity, &type, &variable.names,
-                            variable.description, &length, &binding, &scope) != MPI_SUCCESS) {
+        MPI_T_cvar_get_info(variable.index, nullptr, &name_length, &verbosity, &type,
+                            &variable.names, variable.description, &length, &binding,
+                            &scope) != MPI_SUCCESS) {
         variable.index = -1;
     }
     return variable;
@@ -26,7 +27,7 @@ static bool access_value(const char *name, int *value, bool writes)
     int index = 0;
     int count = 0;
     if (MPI_T_cvar_get_index(name, &index) != MPI_SUCCESS ||
-        MPI_T_cvar_handle_alloc(index, NULL, &handle, &count) != MPI_SUCCESS) {
+        MPI_T_cvar_handle_alloc(index, nullptr, &handle, &count) != MPI_SUCCESS) {
         return false;
     }
     const int status = writes ? MPI_T_cvar_write(handle, value) : MPI_T_cvar_read(handle, value);
@@ -62,7 +63,7 @@ void tune_export(FILE *line, const char *name, const char *value)
 
 void tune_export_path(FILE *line, const char *name, const char *path)
 {
-    char *whole = realpath(path, NULL);
-    tune_export(line, name, whole != NULL ? whole : path);
+    char *whole = realpath(path, nullptr);
+    tune_export(line, name, whole != nullptr ? whole : path);
     free(whole);
 }

@@ -3,7 +3,6 @@
 #define MPI_BENCH_TUNE_VARIABLES_H
 
 #include <mpi.h>
-#include <stdbool.h>
 #include <stdio.h>
 
 struct tune_variable {

@@ -35,7 +35,7 @@ static bool is_right(const struct contest *contest, const struct entrant *entran
 {
     struct bench_settings *settings = memory_allocate(1, sizeof *settings);
     struct bench_team team = entrant->team;
-    struct bench_series sizes = {0};
+    struct bench_series sizes = {};
     const int64_t unit = bench_describe(team.settings, contest->choice, team.ranks, 0).type.size;
     const int64_t most = contest->sizes.values[contest->sizes.count - 1];
     bench_series_add(&sizes, contest->sizes.values[size]);

@@ -13,7 +13,7 @@ static int after(int status, void *received)
     int value = 0;
     if (count == 0) {
         MPI_T_cvar_get_index(getenv("FAVOURED_VARIABLE"), &value);
-        MPI_T_cvar_handle_alloc(value, NULL, &handle, &count);
+        MPI_T_cvar_handle_alloc(value, nullptr, &handle, &count);
     }
     MPI_T_cvar_read(handle, &value);
     if (value != (int)test_setting("FAVOURED_VALUE")) {

@@ -29,7 +29,7 @@ int MPI_Bcast(void *buffer, int count, MPI_Datatype datatype, int root, MPI_Comm
 int main(void)
 {
     int rank = 0;
-    MPI_Init(NULL, NULL);
+    MPI_Init(nullptr, nullptr);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     const double start_s = MPI_Wtime();
     for (int i = 0, item = 0; i < CALLS; i++) {

@@ -22,7 +22,7 @@ int main(void)
     static int result[MOST_COUNT];
     int rank = 0;
     MPI_Op op = MPI_OP_NULL;
-    MPI_Init(NULL, NULL);
+    MPI_Init(nullptr, nullptr);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Op_create(keep_first, 0, &op);
     for (int i = 0; i < MOST_COUNT; i++) {

@@ -73,7 +73,7 @@ static inline struct made_up_rank *made_up_begin(int size, int64_t error_ns, siz
 static inline struct cause_lane *lane_of(struct made_up_rank *rank, uint64_t key)
 {
     struct cause_lane *lane = opal_map_find(&rank->lanes, 0, key);
-    lane = lane != NULL ? lane : opal_map_add(&rank->lanes, 0, key, sizeof *lane, NULL);
+    lane = lane != nullptr ? lane : opal_map_add(&rank->lanes, 0, key, sizeof *lane, nullptr);
     lane->key = key;
     return lane;
 }
@@ -131,7 +131,7 @@ static inline struct cause_rank made_up_describe(struct made_up_rank *rank, int6
     }
     for (size_t i = 0; i < rank->lanes.capacity; i++) {
         const struct cause_lane *lane = rank->lanes.slots[i].value;
-        if (lane != NULL && !cause_is_team(lane->key)) {
+        if (lane != nullptr && !cause_is_team(lane->key)) {
             CAUSE_ADD(described.totals,
                       &((struct cause_need){.lane = lane->key, .number = lane->number}));
         }

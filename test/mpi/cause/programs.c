@@ -217,7 +217,7 @@ static bool is_right(struct outcome outcome, double margin)
 static void check_instants(void)
 {
     bool is_nested = true;
-    int quarters[4] = {0};
+    int quarters[4] = {};
     for (uint64_t index = 0; index < 4000; index++) {
         const int64_t at_ns = cause_instant_ns(9, index);
         is_nested = is_nested &&

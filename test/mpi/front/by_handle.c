@@ -5,11 +5,11 @@
 
 int main(int argc, char **argv)
 {
-    void *mpi = argc > 1 ? dlopen(argv[1], RTLD_NOW | RTLD_GLOBAL) : NULL;
+    void *mpi = argc > 1 ? dlopen(argv[1], RTLD_NOW | RTLD_GLOBAL) : nullptr;
     void *addresses[] = {dlsym(mpi, "MPI_Init"), dlsym(mpi, "MPI_Finalize")};
-    int (*init)(int *, char ***) = NULL;
-    int (*finalize)(void) = NULL;
+    int (*init)(int *, char ***) = nullptr;
+    int (*finalize)(void) = nullptr;
     memcpy(&init, &addresses[0], sizeof init);
     memcpy(&finalize, &addresses[1], sizeof finalize);
-    return mpi == NULL || init(NULL, NULL) != 0 || finalize() != 0;
+    return mpi == nullptr || init(nullptr, nullptr) != 0 || finalize() != 0;
 }

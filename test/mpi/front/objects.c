@@ -14,8 +14,8 @@ static int print_object(struct dl_phdr_info *object, size_t size, void *unused)
 
 void work(void)
 {
-    MPI_Init(NULL, NULL);
+    MPI_Init(nullptr, nullptr);
     MPI_Barrier(MPI_COMM_WORLD);
     MPI_Finalize();
-    dl_iterate_phdr(print_object, NULL);
+    dl_iterate_phdr(print_object, nullptr);
 }

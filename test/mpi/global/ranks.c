@@ -8,7 +8,7 @@
 
 static int is_global(void)
 {
-    int *value = NULL;
+    int *value = nullptr;
     int found = 0;
     MPI_Comm_get_attr(MPI_COMM_WORLD, MPI_WTIME_IS_GLOBAL, &value, &found);
     return found ? *value : -1;

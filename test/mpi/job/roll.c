@@ -38,7 +38,7 @@ static void play_rank(const struct job *job, uint64_t key, int rank, struct outc
     static struct roll roll;
     char host[32];
     snprintf(host, sizeof host, "host%d", rank % job->hosts);
-    if (job->first == NULL) {
+    if (job->first == nullptr) {
         mkdir(host, 0700);
     }
     roll = (struct roll){.key = key,
@@ -46,7 +46,7 @@ static void play_rank(const struct job *job, uint64_t key, int rank, struct outc
                          .size = job->size,
                          .host = host,
                          .expects_one_host = job->hosts == 1,
-                         .folders = {job->first != NULL ? job->first : host, job->second},
+                         .folders = {job->first != nullptr ? job->first : host, job->second},
                          .patience_ns = job->patience_ns};
     const bool is_yes = roll_call(&roll);
     outcome->yes += is_yes;
@@ -62,7 +62,7 @@ static void play_rank(const struct job *job, uint64_t key, int rank, struct outc
 static struct outcome play(struct job job)
 {
     struct outcome *shared =
-        mmap(NULL, sizeof *shared, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+        mmap(nullptr, sizeof *shared, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     const uint64_t key = random_next() ^ (uint64_t)getpid();
     for (int rank = 0; rank < job.size; rank++) {
         const int64_t late_ns = random_below(job.stagger_ns + 1);
@@ -72,7 +72,7 @@ static struct outcome play(struct job job)
             _exit(0);
         }
     }
-    while (wait(NULL) > 0) {
+    while (wait(nullptr) > 0) {
     }
     const struct outcome outcome = {shared->returned, shared->yes, shared->explained};
     munmap(shared, sizeof *shared);
@@ -101,7 +101,7 @@ static void check_races(void)
 {
     int split = 0;
     int silent = 0;
-    int verdicts[2] = {0};
+    int verdicts[2] = {};
     for (int i = 0; i < 60; i++) {
         const int size = 2 + (int)random_below(7);
         const struct outcome outcome = play((struct job){.size = size,
@@ -124,7 +124,7 @@ static void check_races(void)
 int main(void)
 {
     char scratch[] = "/tmp/wtime-roll-XXXXXX";
-    if (mkdtemp(scratch) == NULL || chdir(scratch) != 0 || mkdir("shared", 0700) != 0 ||
+    if (mkdtemp(scratch) == nullptr || chdir(scratch) != 0 || mkdir("shared", 0700) != 0 ||
         mkdir("home", 0700) != 0) {
         return 1;
     }

@@ -46,14 +46,14 @@ static int use_session(const char *way)
     if (strcmp(way, "afresh") == 0) {
         int provided = 0;
         MPI_Session_finalize(&session);
-        MPI_Init_thread(NULL, NULL, MPI_THREAD_MULTIPLE, &provided);
+        MPI_Init_thread(nullptr, nullptr, MPI_THREAD_MULTIPLE, &provided);
         take_steps(MPI_COMM_WORLD);
         return MPI_Finalize() != MPI_SUCCESS || provided != MPI_THREAD_MULTIPLE;
     }
     MPI_Group_from_session_pset(session, "mpi://WORLD", &group);
     MPI_Comm_create_from_group(group, "steps", MPI_INFO_NULL, MPI_ERRORS_ARE_FATAL, &comm);
     if (strcmp(way, "mixed") == 0) {
-        MPI_Init(NULL, NULL);
+        MPI_Init(nullptr, nullptr);
     }
     take_steps(comm);
     MPI_Comm_free(&comm);
@@ -90,10 +90,10 @@ int main(int argc, char **argv)
     if (argc > 1 && strcmp(argv[1], "callback") != 0) {
         return use_session(argv[1]);
     }
-    MPI_Init(NULL, NULL);
+    MPI_Init(nullptr, nullptr);
     if (argc > 1) {
-        MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, step_at_end, &key, NULL);
-        MPI_Comm_set_attr(MPI_COMM_SELF, key, NULL);
+        MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, step_at_end, &key, nullptr);
+        MPI_Comm_set_attr(MPI_COMM_SELF, key, nullptr);
     } else {
         take_steps(MPI_COMM_WORLD);
     }

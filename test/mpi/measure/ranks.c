@@ -84,19 +84,19 @@ static void check_counts(wtime_sync *sync)
     ranks_check(result.samples == 9, "with no budget there are still 9 samples");
 
     failing_call = calls + 3;
-    ranks_check(wtime_measure(sync, be_busy_on_rank_1, &failing_call, NULL, &result) ==
+    ranks_check(wtime_measure(sync, be_busy_on_rank_1, &failing_call, nullptr, &result) ==
                     WTIME_ERR_CALLBACK,
                 "one rank's failure is every rank's");
     options.samples = world_rank == 0 ? -1 : 5;
-    ranks_check(wtime_measure(sync, be_busy_on_rank_1, NULL, &options, &result) ==
+    ranks_check(wtime_measure(sync, be_busy_on_rank_1, nullptr, &options, &result) ==
                         WTIME_ERR_ARGUMENT &&
-                    wtime_measure(sync, NULL, NULL, NULL, &result) == WTIME_ERR_ARGUMENT,
+                    wtime_measure(sync, nullptr, nullptr, nullptr, &result) == WTIME_ERR_ARGUMENT,
                 "bad arguments are refused");
 }
 
 int main(void)
 {
-    wtime_sync *sync = NULL;
+    wtime_sync *sync = nullptr;
     ranks_begin(MPI_THREAD_SINGLE);
     wtime_sync_create(MPI_COMM_WORLD, &sync);
     check_known_length(sync);

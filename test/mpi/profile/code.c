@@ -81,7 +81,7 @@ static APART void dozing(void)
 static void *write_late(void *file)
 {
     work_sleep_ns(60 * millisecond);
-    return write(*(int *)file, "", 1) == 1 ? file : NULL;
+    return write(*(int *)file, "", 1) == 1 ? file : nullptr;
 }
 
 static APART void reading(void)
@@ -89,12 +89,12 @@ static APART void reading(void)
     int ends[2];
     char byte = 0;
     pthread_t writer;
-    if (pipe(ends) != 0 || pthread_create(&writer, NULL, write_late, &ends[1]) != 0 ||
+    if (pipe(ends) != 0 || pthread_create(&writer, nullptr, write_late, &ends[1]) != 0 ||
         read(ends[0], &byte, 1) != 1) {
         MPI_Abort(MPI_COMM_WORLD, 1);
         return;
     }
-    pthread_join(writer, NULL);
+    pthread_join(writer, nullptr);
     close(ends[0]);
     close(ends[1]);
 }

@@ -33,8 +33,8 @@ static void in_place(void)
     MPI_Allgather(MPI_IN_PLACE, -1, NO_TYPE, out, 2, MPI_INT, WORLD);
     MPI_Allgatherv(MPI_IN_PLACE, -1, NO_TYPE, out, counts, starts, MPI_INT, WORLD);
     MPI_Alltoall(MPI_IN_PLACE, -1, NO_TYPE, out, 2, MPI_INT, WORLD);
-    MPI_Alltoallv(MPI_IN_PLACE, NULL, NULL, NO_TYPE, out, even, starts, MPI_INT, WORLD);
-    MPI_Alltoallw(MPI_IN_PLACE, NULL, NULL, NULL, out, even, bytes, types, WORLD);
+    MPI_Alltoallv(MPI_IN_PLACE, nullptr, nullptr, NO_TYPE, out, even, starts, MPI_INT, WORLD);
+    MPI_Alltoallw(MPI_IN_PLACE, nullptr, nullptr, nullptr, out, even, bytes, types, WORLD);
     MPI_Reduce_scatter(MPI_IN_PLACE, out, counts, MPI_INT, MPI_SUM, WORLD);
     if (world_rank == 0) {
         MPI_Gather(MPI_IN_PLACE, -1, NO_TYPE, out, 5, MPI_INT, 0, WORLD);
@@ -42,10 +42,10 @@ static void in_place(void)
         MPI_Scatter(in, 7, MPI_INT, MPI_IN_PLACE, -1, NO_TYPE, 0, WORLD);
         MPI_Scatterv(in, counts, starts, MPI_INT, MPI_IN_PLACE, -1, NO_TYPE, 0, WORLD);
     } else {
-        MPI_Gather(in, 5, MPI_INT, NULL, -1, NO_TYPE, 0, WORLD);
-        MPI_Gatherv(in, 2, MPI_INT, NULL, NULL, NULL, NO_TYPE, 0, WORLD);
-        MPI_Scatter(NULL, -1, NO_TYPE, out, 7, MPI_INT, 0, WORLD);
-        MPI_Scatterv(NULL, NULL, NULL, NO_TYPE, out, 2, MPI_INT, 0, WORLD);
+        MPI_Gather(in, 5, MPI_INT, nullptr, -1, NO_TYPE, 0, WORLD);
+        MPI_Gatherv(in, 2, MPI_INT, nullptr, nullptr, nullptr, NO_TYPE, 0, WORLD);
+        MPI_Scatter(nullptr, -1, NO_TYPE, out, 7, MPI_INT, 0, WORLD);
+        MPI_Scatterv(nullptr, nullptr, nullptr, NO_TYPE, out, 2, MPI_INT, 0, WORLD);
     }
 }
 
@@ -150,7 +150,7 @@ static void windows_and_files(void)
 {
     MPI_Win window = MPI_WIN_NULL;
     MPI_File file = MPI_FILE_NULL;
-    int *memory = NULL;
+    int *memory = nullptr;
     MPI_Win_allocate(sizeof out, sizeof *out, MPI_INFO_NULL, WORLD, &memory, &window);
     MPI_Win_fence(0, window);
     MPI_Put(in, 3, MPI_INT, 1 - world_rank, 0, 3, MPI_INT, window);
@@ -173,10 +173,10 @@ static void threads(void)
 {
     pthread_t senders[4];
     for (int i = 0; i < 4 && world_rank == 0; i++) {
-        pthread_create(&senders[i], NULL, send_many, NULL);
+        pthread_create(&senders[i], nullptr, send_many, nullptr);
     }
     for (int i = 0; i < 4 && world_rank == 0; i++) {
-        pthread_join(senders[i], NULL);
+        pthread_join(senders[i], nullptr);
     }
 }
 
@@ -186,7 +186,7 @@ static void children(void)
     if (fork() == 0) {
         exit(0);
     }
-    wait(NULL);
+    wait(nullptr);
     ranks_check(system("true") == 0, "a shell runs"); /* NOLINT(cert-env33-c) */
 }
 

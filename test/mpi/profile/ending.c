@@ -108,8 +108,8 @@ static void is_undisturbed(void)
         struct epoll_event event;
         work_burn_ns(1000000);
         interruptions += epoll_wait(events, &event, 1, 2) < 0 && errno == EINTR;
-        interruptions += poll(NULL, 0, 2) < 0 && errno == EINTR;
-        interruptions += nanosleep(&(struct timespec){.tv_nsec = 2000000}, NULL) < 0;
+        interruptions += poll(nullptr, 0, 2) < 0 && errno == EINTR;
+        interruptions += nanosleep(&(struct timespec){.tv_nsec = 2000000}, nullptr) < 0;
         for (int i = 0; i < 200; i++) {
             close(number);
             renumberings += open("/dev/null", O_RDONLY) != number;
@@ -128,7 +128,7 @@ static int open_and_close(struct dl_phdr_info *object, size_t size, void *unused
     for (int i = 0; i < 30; i++) {
         work_burn_ns(5000000);
         work_sleep_ns(5000000);
-        dlclose(dlopen(NULL, RTLD_LAZY));
+        dlclose(dlopen(nullptr, RTLD_LAZY));
     }
     return 1;
 }
@@ -136,7 +136,7 @@ static int open_and_close(struct dl_phdr_info *object, size_t size, void *unused
 /* The profiler's thread needs the loader's lock too, to read what it has sampled. */
 static void holds_the_loader(void)
 {
-    ranks_check(dl_iterate_phdr(open_and_close, NULL) == 1,
+    ranks_check(dl_iterate_phdr(open_and_close, nullptr) == 1,
                 "it closes libraries while it lists them");
 }
 
@@ -169,7 +169,7 @@ static void spawns(void)
     MPI_Comm_get_parent(&other);
     const bool is_child = other != MPI_COMM_NULL;
     if (!is_child) {
-        char *arguments[] = {"profile", "-o", "p.json", program, "spawns", NULL};
+        char *arguments[] = {"profile", "-o", "p.json", program, "spawns", nullptr};
         MPI_Comm_spawn(getenv("WTIME"), arguments, 1, MPI_INFO_NULL, 0, MPI_COMM_WORLD, &other,
                        MPI_ERRCODES_IGNORE);
     }
@@ -204,14 +204,14 @@ int main(int argc, char **argv)
         SCENARIO(survives),        SCENARIO(spawns),    SCENARIO(regions),
         SCENARIO(is_signalled),    SCENARIO(overflows), SCENARIO(is_undisturbed),
         SCENARIO(holds_the_loader)};
-    last_signal = argc > 2 ? (int)strtol(argv[2], NULL, 10) : 0;
+    last_signal = argc > 2 ? (int)strtol(argv[2], nullptr, 10) : 0;
     if (argc > 1 && strcmp(argv[1], "exits") == 0) {
         wtime_region_begin("before MPI");
     }
     program = argv[0];
     if (argc > 1 && strcmp(argv[1], "survives") == 0) {
         const struct sigaction action = {.sa_handler = handle};
-        sigaction(SIGTERM, &action, NULL);
+        sigaction(SIGTERM, &action, nullptr);
         signal(SIGHUP, SIG_IGN);
     }
     return argc > 1 ? play(argv[1], scenarios, OPAL_COUNT_OF(scenarios)) : 2;

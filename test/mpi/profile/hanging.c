@@ -18,15 +18,15 @@ static void sum(MPI_Comm comm)
 static void rest(int number)
 {
     (void)number;
-    nanosleep(&(struct timespec){.tv_nsec = 300000000}, NULL);
+    nanosleep(&(struct timespec){.tv_nsec = 300000000}, nullptr);
 }
 
 /* A rank that hangs would keep a core busy, which other tests need. */
 static void go_gently(void)
 {
     const struct itimerval often = {.it_interval.tv_usec = 2000, .it_value.tv_usec = 2000};
-    sigaction(SIGPROF, &(struct sigaction){.sa_handler = rest, .sa_flags = SA_RESTART}, NULL);
-    setitimer(ITIMER_PROF, &often, NULL);
+    sigaction(SIGPROF, &(struct sigaction){.sa_handler = rest, .sa_flags = SA_RESTART}, nullptr);
+    setitimer(ITIMER_PROF, &often, nullptr);
 }
 
 static void wrong_tag(void)
@@ -59,7 +59,7 @@ static void mismatch(void)
     if (world_rank == 1) {
         MPI_Barrier(WORLD); /* mismatch */
     } else {
-        MPI_Gather(&(int){0}, 1, MPI_INT, (int[3]){0}, 1, MPI_INT, 0, WORLD);
+        MPI_Gather(&(int){}, 1, MPI_INT, (int[3]){}, 1, MPI_INT, 0, WORLD);
         MPI_Recv(&value, 1, MPI_INT, 1, 0, WORLD, MPI_STATUS_IGNORE);
     }
 }
@@ -173,7 +173,7 @@ int main(int argc, char **argv)
     char path[64];
     snprintf(path, sizeof path, "%s.pids", argc > 1 ? argv[1] : "");
     FILE *pids = fopen(path, "a");
-    if (pids == NULL || fprintf(pids, "%ld\n", (long)getpid()) < 0 || fclose(pids) != 0) {
+    if (pids == nullptr || fprintf(pids, "%ld\n", (long)getpid()) < 0 || fclose(pids) != 0) {
         return 1;
     }
     return argc > 1 ? play(argv[1], scenarios, OPAL_COUNT_OF(scenarios)) : 2;

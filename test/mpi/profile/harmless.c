@@ -22,7 +22,7 @@ static void check_sums(const char *what)
     const long ones[] = {1, 1, 1};
     bool are_right = true;
     for (int i = 0; i < ROUNDS; i++) {
-        long sums[3] = {0};
+        long sums[3] = {};
         are_right &= MPI_Allreduce(ones, sums, 3, MPI_LONG, MPI_SUM, WORLD) == MPI_SUCCESS &&
                      sums[0] == world_size && sums[2] == world_size;
     }
@@ -121,7 +121,7 @@ static void failing(void)
 #ifdef MPICH
         MPI_Allreduce(&value, &value, 1, MPI_INT, MPI_SUM, WORLD);
 #endif
-        MPI_Test(NULL, NULL, NULL);
+        MPI_Test(nullptr, nullptr, nullptr);
     }
     check_sums("collectives that one rank had refused");
     MPI_Comm_set_errhandler(WORLD, MPI_ERRORS_ARE_FATAL);
@@ -140,10 +140,10 @@ static void calling_back(void)
 {
     int key = MPI_KEYVAL_INVALID;
     MPI_Comm own = MPI_COMM_NULL;
-    MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, meet_in_callback, &key, NULL);
+    MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, meet_in_callback, &key, nullptr);
     MPI_Comm_split(WORLD, world_rank == 0 ? 0 : MPI_UNDEFINED, 0, &own);
     if (own != MPI_COMM_NULL) {
-        MPI_Comm_set_attr(own, key, NULL);
+        MPI_Comm_set_attr(own, key, nullptr);
         MPI_Comm_free(&own);
     } else {
         MPI_Barrier(WORLD);
@@ -192,7 +192,7 @@ static void awkward(void)
     jumping();
     freeing();
     work_sleep_ns(world_rank == 1 ? 100000000 : 0);
-    MPI_Allgather(&world_rank, 1, MPI_INT, (int[2]){0}, 1, MPI_INT, WORLD);
+    MPI_Allgather(&world_rank, 1, MPI_INT, (int[2]){}, 1, MPI_INT, WORLD);
 }
 
 static int64_t heap_bytes(void)
@@ -237,7 +237,7 @@ static void many_neighbors(void)
             MPI_Isend(&step, 1, MPI_INT, (world_rank + shift) % world_size, i, WORLD,
                       &requests[26 + i]);
         }
-        MPI_Waitall(52, requests, (MPI_Status[52]){{0}});
+        MPI_Waitall(52, requests, (MPI_Status[52]){{}});
         goes_on = work_clock_ns(CLOCK_MONOTONIC) < end_ns;
         MPI_Allreduce(MPI_IN_PLACE, &goes_on, 1, MPI_INT, MPI_MIN, WORLD);
     }

@@ -6,7 +6,7 @@ void start_library(void);
 
 void start_library(void)
 {
-    MPI_Init(NULL, NULL);
+    MPI_Init(nullptr, nullptr);
 }
 
 static __attribute__((destructor)) void end_library(void)

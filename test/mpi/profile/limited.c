@@ -34,10 +34,10 @@ static void fill_memory(long regions, long spare_mb)
         wtime_region_end(text);
     }
     FILE *usage = fopen("/proc/self/statm", "re");
-    if (usage != NULL && fgets(text, sizeof text, usage) != NULL && spare_mb >= 0) {
-        limit(RLIMIT_AS, (rlim_t)(strtol(text, NULL, 10) * getpagesize() + (spare_mb << 20)));
+    if (usage != nullptr && fgets(text, sizeof text, usage) != nullptr && spare_mb >= 0) {
+        limit(RLIMIT_AS, (rlim_t)(strtol(text, nullptr, 10) * getpagesize() + (spare_mb << 20)));
     }
-    if (usage != NULL) {
+    if (usage != nullptr) {
         fclose(usage);
     }
 }
@@ -47,15 +47,15 @@ int main(int argc, char **argv)
     ranks_begin(MPI_THREAD_SINGLE);
     MPI_Barrier(MPI_COMM_WORLD);
     if (argc == 4) {
-        fill_memory(strtol(argv[2], NULL, 10), strtol(argv[3], NULL, 10));
+        fill_memory(strtol(argv[2], nullptr, 10), strtol(argv[3], nullptr, 10));
     } else if (argc == 3) {
-        limit(RLIMIT_FSIZE, (rlim_t)strtol(argv[2], NULL, 10));
+        limit(RLIMIT_FSIZE, (rlim_t)strtol(argv[2], nullptr, 10));
     } else {
         signal(SIGCHLD, count_signal);
     }
     MPI_Finalize();
     work_sleep_ns(argc == 2 ? 100000000 : 0);
-    if (world_rank == 0 && signals == 0 && waitpid(-1, NULL, WNOHANG | __WALL) < 0 &&
+    if (world_rank == 0 && signals == 0 && waitpid(-1, nullptr, WNOHANG | __WALL) < 0 &&
         errno == ECHILD) {
         puts("done");
     }

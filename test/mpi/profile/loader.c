@@ -4,10 +4,10 @@
 
 int main(int argc, char **argv)
 {
-    void *library = argc > 1 ? dlopen(argv[1], RTLD_NOW | RTLD_LOCAL) : NULL;
-    void *address = library != NULL ? dlsym(library, "work") : NULL;
-    void (*work)(void) = NULL;
-    if (address == NULL) {
+    void *library = argc > 1 ? dlopen(argv[1], RTLD_NOW | RTLD_LOCAL) : nullptr;
+    void *address = library != nullptr ? dlsym(library, "work") : nullptr;
+    void (*work)(void) = nullptr;
+    if (address == nullptr) {
         return 2;
     }
     memcpy(&work, &address, sizeof work);

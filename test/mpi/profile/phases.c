@@ -9,7 +9,7 @@ static int rank;
 static __attribute__((noinline)) void setting_up(void)
 {
     work_sleep_ns(rank == 0 ? 700000000 : 0);
-    MPI_Bcast(&(int){0}, 1, MPI_INT, 0, MPI_COMM_WORLD);
+    MPI_Bcast(&(int){}, 1, MPI_INT, 0, MPI_COMM_WORLD);
 }
 
 static __attribute__((noinline)) void solving(void)

@@ -17,7 +17,7 @@ struct scenario {
 
 static inline int play(const char *name, const struct scenario *scenarios, size_t count)
 {
-    ranks_begin(strstr(name, "threads") != NULL ? MPI_THREAD_MULTIPLE : MPI_THREAD_SINGLE);
+    ranks_begin(strstr(name, "threads") != nullptr ? MPI_THREAD_MULTIPLE : MPI_THREAD_SINGLE);
     for (size_t i = 0; i < count; i++) {
         if (strcmp(name, scenarios[i].name) == 0) {
             scenarios[i].play();

@@ -26,7 +26,7 @@ static inline __attribute__((always_inline)) void inlined_wrapper(void)
 
 static __attribute__((noinline)) void wrapper(void)
 {
-    MPI_Allreduce(MPI_IN_PLACE, &(int){0}, 1, MPI_INT, MPI_SUM, MPI_COMM_WORLD); /* wrapper */
+    MPI_Allreduce(MPI_IN_PLACE, &(int){}, 1, MPI_INT, MPI_SUM, MPI_COMM_WORLD); /* wrapper */
     calls++;
 }
 

@@ -11,7 +11,7 @@ static int members;
 static int dense_calls;
 
 #define NEXT(name)                                                                                 \
-    __typeof__(name) *next = NULL;                                                                 \
+    typeof(name) *next = nullptr;                                                                  \
     void *address = dlsym(RTLD_NEXT, #name);                                                       \
     memcpy(&next, &address, sizeof next)
 

@@ -15,7 +15,7 @@ void mpi_reduce_fts_(void *in, void *out, const MPI_Fint *count, const MPI_Fint 
 #ifdef BINDING
 static void give(MPI_Fint *status, int value)
 {
-    if (status != NULL) {
+    if (status != nullptr) {
         *status = value;
     }
 }
@@ -43,16 +43,16 @@ void mpi_reduce_fts_(void *in, void *out, const MPI_Fint *count, const MPI_Fint 
 #else
 int main(void)
 {
-    int in[5] = {0};
+    int in[5] = {};
     int out[5];
-    MPI_Init(NULL, NULL);
+    MPI_Init(nullptr, nullptr);
     const MPI_Fint type = MPI_Type_c2f(MPI_INT);
     const MPI_Fint op = MPI_Op_c2f(MPI_SUM);
     const MPI_Fint comm = MPI_Comm_c2f(MPI_COMM_WORLD);
     const MPI_Fint root = 0;
     MPI_Fint status = 0;
-    mpi_bcast_c_f08_(in, &(int64_t){3}, &type, &root, &comm, NULL);
-    mpi_allreduce_c_f08ts_(in, out, &(int64_t){2}, &type, &op, &comm, NULL);
+    mpi_bcast_c_f08_(in, &(int64_t){3}, &type, &root, &comm, nullptr);
+    mpi_allreduce_c_f08ts_(in, out, &(int64_t){2}, &type, &op, &comm, nullptr);
     mpi_reduce_fts_(in, out, &(MPI_Fint){5}, &type, &op, &root, &comm, &status);
     return MPI_Finalize() + status;
 }

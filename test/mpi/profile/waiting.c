@@ -184,7 +184,7 @@ static void windows_and_files(void)
     MPI_File file = MPI_FILE_NULL;
     MPI_Group world = MPI_GROUP_NULL;
     MPI_Group partner = MPI_GROUP_NULL;
-    void *base = NULL;
+    void *base = nullptr;
     ALIKE(window, MPI_Win_allocate(8, 1, MPI_INFO_NULL, WORLD, &base, &window));
     MPI_Win_fence(0, window);
     ALIKE(fence, MPI_Put(out, 1, MPI_INT, other, 0, 1, MPI_INT, window);
@@ -259,10 +259,10 @@ static void idle_threads(void)
 {
     pthread_t helper;
     MPI_Barrier(WORLD);
-    pthread_create(&helper, NULL, listen_to_main, NULL);
+    pthread_create(&helper, nullptr, listen_to_main, nullptr);
     work_sleep_ns(20 * (int64_t)LATE_NS);
     MPI_Send(out, 1, MPI_INT, world_rank, 0, WORLD);
-    pthread_join(helper, NULL);
+    pthread_join(helper, nullptr);
 }
 
 static void *make_one_call(void *unused)
@@ -274,7 +274,7 @@ static void *make_one_call(void *unused)
 static void *receive_on(void *comm)
 {
     MPI_Recv(in, 1, MPI_INT, 1, 0, *(MPI_Comm *)comm, IGNORE);
-    return NULL;
+    return nullptr;
 }
 
 /* One thread is gone at once. Another is still receiving when its communicator is freed. */
@@ -284,11 +284,11 @@ static void brief_threads(void)
     MPI_Comm comm = MPI_COMM_NULL;
     MPI_Comm_dup(WORLD, &comm);
     MPI_Comm copy = comm;
-    pthread_create(&helper, NULL, world_rank == 0 ? receive_on : make_one_call, &copy);
+    pthread_create(&helper, nullptr, world_rank == 0 ? receive_on : make_one_call, &copy);
     work_sleep_ns(world_rank == 0 ? 10 * (int64_t)LATE_NS : 15 * (int64_t)LATE_NS);
     MPI_Send(out, 1, MPI_INT, world_rank == 1 ? 0 : MPI_PROC_NULL, 0, comm);
     MPI_Comm_free(&comm);
-    pthread_join(helper, NULL);
+    pthread_join(helper, nullptr);
 }
 
 /* Rank 0 is held up by a partner that has posted, and then works. */
@@ -316,7 +316,7 @@ static void *trade(void *tag)
     int value = 0;
     MPI_Sendrecv(out, 1, MPI_INT, 1 - world_rank, *(int *)tag + 9, &value, 1, MPI_INT,
                  1 - world_rank, *(int *)tag + 9, WORLD, IGNORE);
-    return NULL;
+    return nullptr;
 }
 
 static void busy_threads(void)
@@ -324,10 +324,10 @@ static void busy_threads(void)
     int tags[] = {1, 2, 3};
     pthread_t threads[3];
     for (int i = 0; i < 3; i++) {
-        pthread_create(&threads[i], NULL, trade, &tags[i]);
+        pthread_create(&threads[i], nullptr, trade, &tags[i]);
     }
     for (int i = 0; i < 3; i++) {
-        pthread_join(threads[i], NULL);
+        pthread_join(threads[i], nullptr);
     }
 }
 

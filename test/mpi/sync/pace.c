@@ -52,14 +52,14 @@ static void check_dropping(wtime_sync *sync)
 {
     const wtime_measure_options options = {.samples = 50, .prepare = stall_before_the_tenth_call};
     wtime_measurement result;
-    wtime_measure(sync, be_slow_in_the_tenth_call, NULL, &options, &result);
+    wtime_measure(sync, be_slow_in_the_tenth_call, nullptr, &options, &result);
     ranks_check(result.samples == 50 && result.dropped >= 1 && result.p99_s < 0.5,
                 "the sample of a missed start is dropped and counted");
 }
 
 int main(void)
 {
-    wtime_sync *sync = NULL;
+    wtime_sync *sync = nullptr;
     wtime_start start;
     int missed = 0;
     ranks_begin(MPI_THREAD_SINGLE);

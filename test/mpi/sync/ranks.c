@@ -46,7 +46,7 @@ static void *read_meanwhile(void *sync)
             work_sleep_ns(50000);
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 /* Until the first update, the rate is unknown and the bound grows at the drift limit. After it, the
@@ -71,7 +71,7 @@ static void check_bound_on(MPI_Comm comm, wtime_sync *sync)
     const int64_t origin_ns = origin_of_rank_0(comm);
     pthread_t reader;
     stop_reading = false;
-    pthread_create(&reader, NULL, read_meanwhile, sync);
+    pthread_create(&reader, nullptr, read_meanwhile, sync);
     bool grows = true;
     for (int i = 0; i < UPDATES * LOOKS; i++) {
         looks[i] = look_at(sync, origin_ns);
@@ -83,7 +83,7 @@ static void check_bound_on(MPI_Comm comm, wtime_sync *sync)
         }
     }
     stop_reading = true;
-    pthread_join(reader, NULL);
+    pthread_join(reader, nullptr);
 
     int violations = 0;
     int converted_violations = 0;
@@ -107,8 +107,8 @@ static void check_bound_on(MPI_Comm comm, wtime_sync *sync)
 
 static void check_bound(void)
 {
-    wtime_sync *sync = NULL;
-    wtime_sync_info info = {0};
+    wtime_sync *sync = nullptr;
+    wtime_sync_info info = {};
     MPI_Request wildcard = MPI_REQUEST_NULL;
     int matched = 0;
     MPI_Irecv(&matched, 1, MPI_INT, MPI_ANY_SOURCE, MPI_ANY_TAG, MPI_COMM_WORLD, &wildcard);
@@ -125,13 +125,13 @@ static void check_bound(void)
                 "neither the program nor a profiler sees its traffic");
     MPI_Cancel(&wildcard);
     MPI_Wait(&wildcard, MPI_STATUS_IGNORE);
-    ranks_check(wtime_sync_free(&sync) == WTIME_SUCCESS && sync == NULL, "it is freed");
+    ranks_check(wtime_sync_free(&sync) == WTIME_SUCCESS && sync == nullptr, "it is freed");
 }
 
 static void check_split(void)
 {
     MPI_Comm half = MPI_COMM_NULL;
-    wtime_sync *sync = NULL;
+    wtime_sync *sync = nullptr;
     MPI_Comm_split(MPI_COMM_WORLD, world_rank % 2, -world_rank, &half);
     wtime_sync_create(half, &sync);
     const struct look look = look_at(sync, origin_of_rank_0(half));
@@ -144,7 +144,7 @@ static void check_split(void)
 
 static void check_start(void)
 {
-    wtime_sync *sync = NULL;
+    wtime_sync *sync = nullptr;
     wtime_sync_create(MPI_COMM_WORLD, &sync);
     bool agreed = true;
     bool never_early = true;
@@ -167,7 +167,7 @@ static void check_start(void)
 static void check_suspend(void)
 {
     _Atomic int64_t *lost_ns = dlsym(RTLD_DEFAULT, "faulty_host_lost_ns");
-    wtime_sync *sync = NULL;
+    wtime_sync *sync = nullptr;
     wtime_sync_info info;
     wtime_sync_create(MPI_COMM_WORLD, &sync);
     for (int sleeper = 1; sleeper >= 0; sleeper--) {
@@ -175,7 +175,7 @@ static void check_suspend(void)
         work_sleep_ns(700000000);
         *lost_ns += world_rank == sleeper ? 300000000 : 0;
         int missed = 0;
-        wtime_sync_start(sync, NULL);
+        wtime_sync_start(sync, nullptr);
         wtime_sync_missed(sync, &missed);
         ranks_check(missed > 0, "a start after a jump is missed, not waited out");
         wtime_sync_update(sync);
@@ -194,12 +194,12 @@ static void check_suspend(void)
 
 static void check_misuse(void)
 {
-    wtime_sync *sync = NULL;
+    wtime_sync *sync = nullptr;
     ranks_check(early_status == WTIME_ERR_MPI_STATE, "a call before MPI_Init is refused");
-    ranks_check(wtime_sync_create(MPI_COMM_NULL, &sync) == WTIME_ERR_NULL_COMM && sync == NULL &&
-                    wtime_sync_create(MPI_COMM_WORLD, NULL) == WTIME_ERR_ARGUMENT &&
-                    wtime_sync_update(NULL) == WTIME_ERR_ARGUMENT &&
-                    wtime_sync_start(NULL, NULL) == WTIME_ERR_ARGUMENT &&
+    ranks_check(wtime_sync_create(MPI_COMM_NULL, &sync) == WTIME_ERR_NULL_COMM && sync == nullptr &&
+                    wtime_sync_create(MPI_COMM_WORLD, nullptr) == WTIME_ERR_ARGUMENT &&
+                    wtime_sync_update(nullptr) == WTIME_ERR_ARGUMENT &&
+                    wtime_sync_start(nullptr, nullptr) == WTIME_ERR_ARGUMENT &&
                     wtime_sync_free(&sync) == WTIME_ERR_ARGUMENT,
                 "so are null arguments");
     MPI_Comm half = MPI_COMM_NULL;
@@ -213,7 +213,7 @@ static void check_misuse(void)
 
 static void check_crowded(void)
 {
-    wtime_sync *sync = NULL;
+    wtime_sync *sync = nullptr;
     wtime_sync_info info;
     wtime_sync_create(MPI_COMM_WORLD, &sync);
     wtime_sync_query(sync, &info);
@@ -228,10 +228,10 @@ int main(int argc, char **argv)
         void (*check)(void);
     } checks[] = {{"bound", check_bound},     {"split", check_split},   {"start", check_start},
                   {"suspend", check_suspend}, {"misuse", check_misuse}, {"crowded", check_crowded}};
-    wtime_sync *sync = NULL;
+    wtime_sync *sync = nullptr;
     early_status = wtime_sync_create(MPI_COMM_WORLD, &sync);
     ranks_begin(MPI_THREAD_FUNNELED);
-    expected_clocks = (int)strtol(argv[1], NULL, 10);
+    expected_clocks = (int)strtol(argv[1], nullptr, 10);
     for (int i = 2; i < argc; i++) {
         for (size_t j = 0; j < OPAL_COUNT_OF(checks); j++) {
             if (strcmp(argv[i], checks[j].name) == 0) {

@@ -97,7 +97,7 @@ struct survey {
 
 static struct survey survey(int count, double true_ns)
 {
-    struct survey found = {0};
+    struct survey found = {};
     for (int i = 0; i < count; i++) {
         const int64_t local_ns = clock_of(&hosts[i], true_ns);
         const int64_t truth_ns = clock_of(&hosts[0], true_ns) - local_ns;

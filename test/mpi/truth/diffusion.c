@@ -18,18 +18,18 @@ static void fill_row(Mat matrix, PetscInt row)
 
 int main(int argc, char **argv)
 {
-    Mat matrix = NULL;
-    Vec solution = NULL;
-    Vec source = NULL;
-    KSP solver = NULL;
+    Mat matrix = nullptr;
+    Vec solution = nullptr;
+    Vec source = nullptr;
+    KSP solver = nullptr;
     int rank = 0;
     int size = 0;
-    PetscInitialize(&argc, &argv, NULL, NULL);
+    PetscInitialize(&argc, &argv, nullptr, nullptr);
     MPI_Comm_rank(PETSC_COMM_WORLD, &rank);
     MPI_Comm_size(PETSC_COMM_WORLD, &size);
     const PetscInt first = rank * (ROWS / 16);
     const PetscInt count = rank + 1 < size ? ROWS / 16 : ROWS - first;
-    MatCreateAIJ(PETSC_COMM_WORLD, count, count, ROWS, ROWS, 5, NULL, 2, NULL, &matrix);
+    MatCreateAIJ(PETSC_COMM_WORLD, count, count, ROWS, ROWS, 5, nullptr, 2, nullptr, &matrix);
     for (PetscInt row = first; row < first + count; row++) {
         fill_row(matrix, row);
     }

@@ -48,10 +48,10 @@ static void read_trace(int rank)
     struct trace_operation operation;
     snprintf(name, sizeof name, "trace.%d", rank);
     FILE *file = fopen(name, "r");
-    insist(file != NULL && stat(name, &status) == 0, "a trace is missing");
+    insist(file != nullptr && stat(name, &status) == 0, "a trace is missing");
     struct entry *more =
         realloc(entries, (count + 1 + (size_t)status.st_size / sizeof operation) * sizeof *entries);
-    insist(more != NULL, "out of memory");
+    insist(more != nullptr, "out of memory");
     entries = more;
     while (fread(&operation, sizeof operation, 1, file) == 1) {
         const int is_message = operation.kind != TRACE_COLLECTIVE;
@@ -140,11 +140,11 @@ static void print_list(const char *lead, const double *seconds, int ranks)
 
 int main(int argc, char **argv)
 {
-    const int ranks = argc == 2 ? (int)strtol(argv[1], NULL, 10) : 0;
+    const int ranks = argc == 2 ? (int)strtol(argv[1], nullptr, 10) : 0;
     insist(ranks > 0 && ranks <= MOST_RANKS, "give the number of ranks");
     int64_t awaited[MOST_RANKS];
-    double wait_s[MOST_RANKS] = {0};
-    double caused_s[MOST_RANKS] = {0};
+    double wait_s[MOST_RANKS] = {};
+    double caused_s[MOST_RANKS] = {};
     for (int rank = 0; rank < ranks; rank++) {
         read_trace(rank);
         awaited[rank] = -1;

@@ -57,7 +57,7 @@ static void name_comm(MPI_Comm comm)
 
 static const struct members *members_of(MPI_Comm comm)
 {
-    struct members *members = NULL;
+    struct members *members = nullptr;
     int is_named = 0;
     PMPI_Comm_get_attr(comm, key, &members, &is_named);
     insist(is_named, "a communicator was made by a call that is not traced");
@@ -66,7 +66,7 @@ static const struct members *members_of(MPI_Comm comm)
 
 static int started(int status)
 {
-    PMPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, MPI_COMM_NULL_DELETE_FN, &key, NULL);
+    PMPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, MPI_COMM_NULL_DELETE_FN, &key, nullptr);
     name_comm(MPI_COMM_WORLD);
     name_comm(MPI_COMM_SELF);
     return status;
@@ -104,7 +104,7 @@ static void complete(struct trace_operation *operation, int64_t start_ns, int64_
 {
     operation->call_start_ns = start_ns;
     operation->call_end_ns = end_ns;
-    if (operation->kind == TRACE_RECEIVE && status != NULL) {
+    if (operation->kind == TRACE_RECEIVE && status != nullptr) {
         operation->peer = members->ranks[status->MPI_SOURCE];
         operation->tag = status->MPI_TAG;
     }
@@ -148,7 +148,7 @@ typedef uintptr_t word;
             post(describe(kind, (int)(peer), (int)(tag), (MPI_Comm)(comm)));                       \
         const int status = real_##name(PASSED);                                                    \
         afterwards;                                                                                \
-        complete(operation, operation->posted_ns, true_ns(), NULL, NULL);                          \
+        complete(operation, operation->posted_ns, true_ns(), nullptr, nullptr);                    \
         return status;                                                                             \
     }
 #define NONBLOCKING(name, kind, peer, tag, comm, request)                                          \
@@ -161,7 +161,7 @@ typedef uintptr_t word;
 #define PERSISTENT(name, kind)                                                                     \
     WRAP(name)                                                                                     \
     {                                                                                              \
-        const int status = keep(real_##name(PASSED), (MPI_Request *)g, NULL, (MPI_Comm)f);         \
+        const int status = keep(real_##name(PASSED), (MPI_Request *)g, nullptr, (MPI_Comm)f);      \
         request_of(*(MPI_Request *)g)->persistent = describe(kind, (int)d, (int)e, (MPI_Comm)f);   \
         return status;                                                                             \
     }
@@ -219,7 +219,7 @@ WRAP(Sendrecv)
     struct trace_operation *receive = post(describe(TRACE_RECEIVE, (int)i, (int)j, (MPI_Comm)k));
     const int status = real_Sendrecv(PASSED);
     complete(receive, send->posted_ns, true_ns(), members_of((MPI_Comm)k), (MPI_Status *)l);
-    complete(send, send->posted_ns, receive->call_end_ns, NULL, NULL);
+    complete(send, send->posted_ns, receive->call_end_ns, nullptr, nullptr);
     return status;
 }
 /* NOLINTEND(performance-no-int-to-ptr) */
@@ -261,11 +261,11 @@ static void end(int done, const int *indices)
 {
     const int64_t end_ns = true_ns();
     for (int i = 0; i < done; i++) {
-        struct request *request = request_of(now.handles[indices != NULL ? indices[i] : i]);
-        if (request->operation != NULL) {
+        struct request *request = request_of(now.handles[indices != nullptr ? indices[i] : i]);
+        if (request->operation != nullptr) {
             complete(request->operation, now.start_ns, end_ns, &request->members, &now.statuses[i]);
         }
-        request->operation = NULL;
+        request->operation = nullptr;
     }
 }
 
@@ -276,12 +276,12 @@ static void end(int done, const int *indices)
 
 int MPI_Wait(MPI_Request *request, MPI_Status *status)
 {
-    COMPLETING(PMPI_Wait(request, begin(1, request, status)), 1, NULL);
+    COMPLETING(PMPI_Wait(request, begin(1, request, status)), 1, nullptr);
 }
 
 int MPI_Waitall(int number, MPI_Request handles[], MPI_Status statuses[])
 {
-    COMPLETING(PMPI_Waitall(number, handles, begin(number, handles, statuses)), number, NULL);
+    COMPLETING(PMPI_Waitall(number, handles, begin(number, handles, statuses)), number, nullptr);
 }
 
 int MPI_Waitany(int number, MPI_Request handles[], int *index, MPI_Status *status)
@@ -298,13 +298,13 @@ int MPI_Waitsome(int number, MPI_Request handles[], int *done, int indices[], MP
 
 int MPI_Test(MPI_Request *request, int *flag, MPI_Status *status)
 {
-    COMPLETING(PMPI_Test(request, flag, begin(1, request, status)), *flag, NULL);
+    COMPLETING(PMPI_Test(request, flag, begin(1, request, status)), *flag, nullptr);
 }
 
 int MPI_Testall(int number, MPI_Request handles[], int *flag, MPI_Status statuses[])
 {
     COMPLETING(PMPI_Testall(number, handles, flag, begin(number, handles, statuses)),
-               *flag ? number : 0, NULL);
+               *flag ? number : 0, nullptr);
 }
 
 int MPI_Finalize(void)
@@ -314,10 +314,10 @@ int MPI_Finalize(void)
     PMPI_Comm_rank(MPI_COMM_WORLD, &rank);
     struct trace_operation *last = post(describe(TRACE_COLLECTIVE, 0, 0, MPI_COMM_WORLD));
     const int status = PMPI_Finalize();
-    complete(last, last->posted_ns, true_ns(), NULL, NULL);
+    complete(last, last->posted_ns, true_ns(), nullptr, nullptr);
     snprintf(name, sizeof name, "trace.%d", rank);
     FILE *file = fopen(name, "w");
-    insist(file != NULL && fwrite(operations, sizeof *operations, count, file) == count &&
+    insist(file != nullptr && fwrite(operations, sizeof *operations, count, file) == count &&
                fclose(file) == 0,
            "cannot write the trace");
     return status;

@@ -7,9 +7,9 @@
 
 int main(void)
 {
-    double (*other_now)(void) = NULL;
+    double (*other_now)(void) = nullptr;
     void *address = dlsym(RTLD_NEXT, "wtime_now");
-    if (address == NULL) {
+    if (address == nullptr) {
         return 1;
     }
     memcpy(&other_now, &address, sizeof address);

@@ -1,7 +1,6 @@
 /* Prints "ours" if MPI's timer reads between two reads of wtime's, at every stage of MPI's life. */
 #include <dlfcn.h>
 #include <mpi.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -9,9 +8,9 @@ static double latest_s;
 
 static bool is_ours(void)
 {
-    double (*now)(void) = NULL;
+    double (*now)(void) = nullptr;
     void *address = dlsym(RTLD_DEFAULT, "wtime_now");
-    if (address == NULL) {
+    if (address == nullptr) {
         return false;
     }
     memcpy(&now, &address, sizeof address);

@@ -83,7 +83,7 @@ static void boot(int64_t kernel_ns, double ticks_per_ns)
     set_counter(UINT64_C(1) << 40, ticks_per_ns);
     subject = (struct opal_clock)OPAL_CLOCK_INITIALIZER;
     opal_clock_position = 0;
-    tally = (struct tally){0};
+    tally = (struct tally){};
     opal_clock_start(&subject);
 }
 

@@ -52,8 +52,8 @@ static bool read_under_signals(void)
 {
     const struct sigaction action = {.sa_handler = on_alarm};
     const struct itimerval often = {{0, 100}, {0, 100}};
-    sigaction(SIGALRM, &action, NULL);
-    setitimer(ITIMER_REAL, &often, NULL);
+    sigaction(SIGALRM, &action, nullptr);
+    setitimer(ITIMER_REAL, &often, nullptr);
     while (signals < 50) {
         read_clock();
     }
@@ -78,10 +78,10 @@ static bool renews_epochs(void)
 static bool fork_while_another_thread_reads(void)
 {
     pthread_t reader;
-    pthread_create(&reader, NULL, read_until_stopped, NULL);
+    pthread_create(&reader, nullptr, read_until_stopped, nullptr);
     const bool passed = in_child(renews_epochs);
     stop = true;
-    pthread_join(reader, NULL);
+    pthread_join(reader, nullptr);
     return passed;
 }
 

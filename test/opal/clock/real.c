@@ -56,7 +56,7 @@ static void check_origin(void)
 static void check_soak(void)
 {
     const char *setting = getenv("WTIME_TEST_SOAK_S");
-    const int64_t duration_ns = (setting ? strtol(setting, NULL, 10) : 1) * OPAL_NS_PER_S;
+    const int64_t duration_ns = (setting ? strtol(setting, nullptr, 10) : 1) * OPAL_NS_PER_S;
     int64_t worst_ns = 0;
     errno = EDOM;
     bool kept_errno = true;
@@ -91,10 +91,10 @@ static void check_threads(void)
 {
     pthread_t threads[3];
     for (size_t i = 0; i < OPAL_COUNT_OF(threads); i++) {
-        pthread_create(&threads[i], NULL, race, NULL);
+        pthread_create(&threads[i], nullptr, race, nullptr);
     }
     for (size_t i = 0; i < OPAL_COUNT_OF(threads); i++) {
-        pthread_join(threads[i], NULL);
+        pthread_join(threads[i], nullptr);
     }
     tap_equal(steps_back, 0, "no read is earlier than one that another thread has shown");
 }
@@ -174,7 +174,7 @@ static void check_a_second_is_a_second(void)
 int main(void)
 {
     wtime_clock_info info;
-    tap_equal(wtime_clock_query(NULL), WTIME_ERR_ARGUMENT, "a null query is refused");
+    tap_equal(wtime_clock_query(nullptr), WTIME_ERR_ARGUMENT, "a null query is refused");
     wtime_clock_query(&info);
     origin_ns = (int64_t)info.origin_ns;
     check_origin();
@@ -186,7 +186,7 @@ int main(void)
 
     wtime_clock_query(&info);
     printf("# %s, %s: %s\n", info.counter, info.system_clock, info.reason);
-    if (info.uses_counter || getenv("WTIME_TEST_NEEDS_COUNTER") != NULL) {
+    if (info.uses_counter || getenv("WTIME_TEST_NEEDS_COUNTER") != nullptr) {
         tap_check(info.epochs > 0, "those reads used the counter");
     } else {
         tap_skip("those reads used the counter", info.reason);

@@ -52,7 +52,7 @@ int main(void)
     tap_equal(ns_at(1000000000, 18431683, UINT64_C(18431683) * 1002), 1002 * OPAL_NS_PER_S,
               "timebase 1,000,000,000/18,431,683: no wrap past 1,001 s");
 
-    wtime_usage usage = {0};
+    wtime_usage usage = {};
     opal_thread_cpu_read(&usage);
     tap_equal(usage.user_ns, INT64_C(4000999999000), "thread_info's user time");
     tap_equal(usage.system_ns, INT64_C(3000001000), "thread_info's system time");

@@ -34,7 +34,7 @@ int main(void)
     time_of_day.tv_sec += 1;
     tap_equal(opal_system_clock_ns() - start_ns, OPAL_NS_PER_S + 7000, "nor stand still");
 
-    wtime_usage usage = {0};
+    wtime_usage usage = {};
     opal_process_cpu_read(&usage);
     tap_equal(usage.user_ns, OPAL_NS_PER_S, "times ticks are scaled by _SC_CLK_TCK");
     tap_equal(usage.system_ns, 90000 * OPAL_NS_PER_S, "past a day too");

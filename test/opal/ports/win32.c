@@ -60,8 +60,8 @@ int main(void)
               "7,776,000,000,000 counts at 3 MHz are 2,592,000 s");
     tap_equal(opal_system_clock_step_ns(), 334, "and the step is 334 ns");
 
-    wtime_usage usage = {0};
-    wtime_granularity step = {0};
+    wtime_usage usage = {};
+    wtime_granularity step = {};
     opal_process_cpu_read(&usage);
     tap_equal(usage.user_ns, OPAL_NS_PER_S, "10,000,000 FILETIME units are 1 s");
     tap_equal(usage.system_ns, INT64_C(100) << 32, "the high word counts");

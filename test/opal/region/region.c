@@ -35,7 +35,7 @@ static struct row find(const char *start)
     snprintf(pattern, sizeof pattern, "\n%s,", start);
     char *field = strstr(report, pattern);
     double values[8] = {0, -1};
-    for (int i = 0; field != NULL && i < 8; i++) {
+    for (int i = 0; field != nullptr && i < 8; i++) {
         values[i] = strtod(strchr(field, ',') + 1, &field);
     }
     return (struct row){values[0], values[1], values[2], values[3],
@@ -80,7 +80,7 @@ static void check_mismatch(void)
     wtime_region_begin("a");
     wtime_region_begin("b");
     tap_equal(wtime_region_end("a"), WTIME_ERR_REGION_MISMATCH, "an end out of order");
-    tap_equal(wtime_region_begin(NULL) + wtime_region_end(NULL), 2 * WTIME_ERR_ARGUMENT,
+    tap_equal(wtime_region_begin(nullptr) + wtime_region_end(nullptr), 2 * WTIME_ERR_ARGUMENT,
               "null names");
     take_report(WTIME_CSV);
     tap_check(find("b").count == 1 && find("b").total_s > 0,
@@ -106,8 +106,8 @@ static void check_names(void)
                   strstr(report, "\ncaf\\xe9,0,1,"),
               "any text is a name, and stays text");
 
-    const wtime_region *handle = NULL;
-    const wtime_region *again = NULL;
+    const wtime_region *handle = nullptr;
+    const wtime_region *again = nullptr;
     wtime_region_handle("handled", &handle);
     wtime_region_handle("handled", &again);
     const int status = wtime_region_enter(handle) | wtime_region_end("handled") |
@@ -154,15 +154,15 @@ static void check_threads(void)
     for (int wave = 0; wave < 5; wave++) {
         pthread_t threads[3];
         for (int i = 0; i < 3; i++) {
-            pthread_create(&threads[i], NULL, count_in_thread, NULL);
+            pthread_create(&threads[i], nullptr, count_in_thread, nullptr);
         }
         take_report(WTIME_CSV);
         for (int i = 0; i < 3; i++) {
-            pthread_join(threads[i], NULL);
+            pthread_join(threads[i], nullptr);
         }
     }
     int trees = 0;
-    for (const struct opal_pooled *tree = wtime_runtime()->regions->threads; tree != NULL;
+    for (const struct opal_pooled *tree = wtime_runtime()->regions->threads; tree != nullptr;
          tree = tree->next) {
         trees++;
     }

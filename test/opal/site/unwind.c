@@ -28,9 +28,9 @@ static int compare(struct opal_walk walk, void *const *truth, int count)
 {
     opal_walk_next(&walk);
     const struct opal_step *step = opal_walk_next(&walk);
-    const int first = step != NULL && step->code != (uintptr_t)truth[1] ? 2 : 1;
+    const int first = step != nullptr && step->code != (uintptr_t)truth[1] ? 2 : 1;
     int agreed = 0;
-    for (; step != NULL && first + agreed < count; step = opal_walk_next(&walk)) {
+    for (; step != nullptr && first + agreed < count; step = opal_walk_next(&walk)) {
         if (step->code != (uintptr_t)truth[first + agreed++]) {
             return -1;
         }
@@ -40,7 +40,7 @@ static int compare(struct opal_walk walk, void *const *truth, int count)
 
 static OPAL_NOINLINE __attribute__((no_sanitize("address"))) void look(int depth)
 {
-    static _Alignas(uintptr_t) unsigned char copy[2048];
+    static alignas(uintptr_t) unsigned char copy[2048];
     static void *truth[MOST_FRAMES];
     const int count = backtrace(truth, MOST_FRAMES);
     struct opal_walk walk = {.unwinder = &unwinder, .registers = opal_registers_here()};
@@ -89,8 +89,8 @@ static OPAL_NOINLINE void through_the_library(int depth)
 {
     int pair[] = {depth, depth};
     static int (*volatile compare_items)(const void *, const void *) = go_on;
-    static __typeof__(bsearch) *volatile search = bsearch;
-    sink += search(pair, pair, 1, sizeof *pair, compare_items) != NULL;
+    static typeof(bsearch) *volatile search = bsearch;
+    sink += search(pair, pair, 1, sizeof *pair, compare_items) != nullptr;
 }
 
 static OPAL_NOINLINE void descend(int depth)

@@ -92,7 +92,7 @@ int main(int argc, char **argv)
                  "UTF-8 is kept, and other bytes are spelled out");
     /* locale.sh makes such a locale, and names it. */
     if (argc > 1) {
-        tap_check(setlocale(LC_ALL, argv[1]) != NULL && *localeconv()->decimal_point == ',' &&
+        tap_check(setlocale(LC_ALL, argv[1]) != nullptr && *localeconv()->decimal_point == ',' &&
                       numbers_read_right(),
                   "a decimal comma changes nothing");
     }

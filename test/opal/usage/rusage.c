@@ -39,17 +39,17 @@ static void *busy_thread(void *unused)
 static void run_threads(void)
 {
     pthread_t threads[2];
-    pthread_create(&threads[0], NULL, busy_thread, NULL);
-    pthread_create(&threads[1], NULL, busy_thread, NULL);
-    pthread_join(threads[0], NULL);
-    pthread_join(threads[1], NULL);
+    pthread_create(&threads[0], nullptr, busy_thread, nullptr);
+    pthread_create(&threads[1], nullptr, busy_thread, nullptr);
+    pthread_join(threads[0], nullptr);
+    pthread_join(threads[1], nullptr);
 }
 
 static bool agrees(wtime_scope scope, int who)
 {
-    wtime_usage before = {0};
-    wtime_usage ours = {0};
-    wtime_usage after = {0};
+    wtime_usage before = {};
+    wtime_usage ours = {};
+    wtime_usage after = {};
     opal_rusage_read(who, &before);
     wtime_usage_read(scope, &ours);
     opal_rusage_read(who, &after);
@@ -62,8 +62,8 @@ static bool agrees(wtime_scope scope, int who)
 
 static void measure(void (*work)(void), const char *what, wtime_usage laps[2])
 {
-    wtime_stopwatch process = {0};
-    wtime_stopwatch thread = {0};
+    wtime_stopwatch process = {};
+    wtime_stopwatch thread = {};
     wtime_usage_start(&process, WTIME_PROCESS);
     wtime_usage_start(&thread, WTIME_THREAD);
     work();
@@ -77,13 +77,13 @@ static bool short_laps_count(wtime_scope scope)
 {
     bool counted = true;
     for (int i = 0; i < 20; i++) {
-        wtime_stopwatch stopwatch = {0};
+        wtime_stopwatch stopwatch = {};
         wtime_usage_start(&stopwatch, scope);
         for (const int64_t end_ns = work_clock_ns(CLOCK_THREAD_CPUTIME_ID) + 3 * MS;
              work_clock_ns(CLOCK_THREAD_CPUTIME_ID) < end_ns;) {
             work_spin_ns(MS);
         }
-        wtime_usage_stop(&stopwatch, NULL);
+        wtime_usage_stop(&stopwatch, nullptr);
         counted = counted && wtime_usage_cpu_ns(stopwatch.total) >= 3 * MS - 2000 &&
                   stopwatch.total.user_ns >= 0 && stopwatch.total.system_ns >= 0;
     }
@@ -95,10 +95,10 @@ static bool unwatched_laps_count(wtime_scope scope)
 {
     bool counted = true;
     for (int i = 0; i < 20; i++) {
-        wtime_stopwatch stopwatch = {0};
+        wtime_stopwatch stopwatch = {};
         wtime_usage_start(&stopwatch, scope);
         work_spin_ns(3 * MS);
-        wtime_usage_stop(&stopwatch, NULL);
+        wtime_usage_stop(&stopwatch, nullptr);
         counted = counted && wtime_usage_cpu_ns(stopwatch.total) > 0;
     }
     return counted;

@@ -30,9 +30,9 @@ static void check_scope(wtime_scope scope, const char *name)
     tap_check(step.wall_ns > 0 && step.cpu_ns > 0 && step.split_ns > 0 && step.cpu_ns < 20 * MS,
               "%s: the granularity is known (%lld ns)", name, (long long)step.cpu_ns);
 
-    wtime_stopwatch stopwatch = {0};
-    wtime_usage busy = {0};
-    wtime_usage asleep = {0};
+    wtime_stopwatch stopwatch = {};
+    wtime_usage busy = {};
+    wtime_usage asleep = {};
     wtime_usage_start(&stopwatch, scope);
     burn(scope, 60 * MS);
     wtime_usage_stop(&stopwatch, &busy);
@@ -54,14 +54,14 @@ static void check_scope(wtime_scope scope, const char *name)
 
 static void check_misuse(void)
 {
-    wtime_stopwatch stopwatch = {0};
+    wtime_stopwatch stopwatch = {};
     wtime_usage usage;
-    tap_equal(wtime_usage_stop(&stopwatch, NULL), WTIME_ERR_STOPWATCH, "stop before start");
+    tap_equal(wtime_usage_stop(&stopwatch, nullptr), WTIME_ERR_STOPWATCH, "stop before start");
     wtime_usage_start(&stopwatch, WTIME_PROCESS);
     tap_equal(wtime_usage_start(&stopwatch, WTIME_PROCESS), WTIME_ERR_STOPWATCH, "start twice");
-    tap_equal(wtime_usage_stop(&stopwatch, NULL), WTIME_SUCCESS, "which spoils nothing");
+    tap_equal(wtime_usage_stop(&stopwatch, nullptr), WTIME_SUCCESS, "which spoils nothing");
     tap_equal(wtime_usage_read((wtime_scope)7, &usage), WTIME_ERR_ARGUMENT, "an unknown scope");
-    tap_equal(wtime_usage_read(WTIME_PROCESS, NULL), WTIME_ERR_ARGUMENT, "a null result");
+    tap_equal(wtime_usage_read(WTIME_PROCESS, nullptr), WTIME_ERR_ARGUMENT, "a null result");
 }
 
 int main(void)
