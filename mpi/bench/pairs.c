@@ -69,9 +69,8 @@ static const struct bench_operation operations[] = {
     {.name = nullptr},
 };
 
-static struct bench_room room(const struct bench_call *call)
+static struct bench_room room([[maybe_unused]] const struct bench_call *call)
 {
-    (void)call;
     return (struct bench_room){.send = 1, .receive = 1};
 }
 

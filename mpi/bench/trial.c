@@ -18,9 +18,8 @@
 
 static volatile sig_atomic_t is_interrupted;
 
-static void note_interrupt(int number)
+static void note_interrupt([[maybe_unused]] int number)
 {
-    (void)number;
     is_interrupted = true;
 }
 

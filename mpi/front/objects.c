@@ -16,9 +16,8 @@ ElfW(Addr) object_page_of(ElfW(Addr) address)
     return address & -(ElfW(Addr))getpagesize();
 }
 
-static int describe(struct dl_phdr_info *loaded, size_t size, void *data)
+static int describe(struct dl_phdr_info *loaded, [[maybe_unused]] size_t size, void *data)
 {
-    (void)size;
     const struct visitor *visitor = data;
     struct object object = {.bias = loaded->dlpi_addr, .start = UINTPTR_MAX};
     for (const ElfW(Phdr) *segment = loaded->dlpi_phdr;

@@ -67,9 +67,8 @@ static bool is_in_executable(const void *address)
 
 static bool is_start_imported;
 
-static bool look_for_start(const struct slot *slot, void **target)
+static bool look_for_start(const struct slot *slot, [[maybe_unused]] void **target)
 {
-    (void)target;
     is_start_imported = is_start_imported || strncasecmp(slot->name, "MPI_Init", 8) == 0 ||
                         strncasecmp(slot->name, "MPI_Session_init", 16) == 0;
     return false;

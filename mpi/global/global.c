@@ -50,9 +50,8 @@ const struct front_part wtime_part = {.version = PACKAGE_VERSION,
                                       .timer_is_global = &is_exact,
                                       .front = &interpose_front};
 
-void tool_start(const struct job_place *place, int64_t start_took_ns)
+void tool_start(const struct job_place *place, [[maybe_unused]] int64_t start_took_ns)
 {
-    (void)start_took_ns;
     if (place->comm == MPI_COMM_NULL) {
         return;
     }
@@ -89,10 +88,8 @@ void tool_start(const struct job_place *place, int64_t start_took_ns)
 }
 
 /* Stops the keeper. The global clock stays readable, but is no longer refreshed. */
-void tool_end(const void *caller, bool is_early)
+void tool_end([[maybe_unused]] const void *caller, [[maybe_unused]] bool is_early)
 {
-    (void)caller;
-    (void)is_early;
     if (OPAL_LOAD(global_keeper.due_ns) != INT64_MAX) {
         sync_keeper_wait_for_all(&global_keeper, world.comm);
         sync_keeper_end(&global_keeper);

@@ -11,9 +11,8 @@ struct tool_call {
 
 extern OPAL_HIDDEN struct sync_keeper global_keeper;
 
-OPAL_INLINE void tool_succeed(const struct tool_call *call)
+OPAL_INLINE void tool_succeed([[maybe_unused]] const struct tool_call *call)
 {
-    (void)call;
     const int64_t due_ns = OPAL_LOAD(global_keeper.due_ns);
     if (due_ns != INT64_MAX && (int64_t)wtime_ns_relaxed() >= due_ns) {
         sync_keeper_attend(&global_keeper);

@@ -47,11 +47,9 @@ void comm_let_go(struct comm *comm)
     free(comm);
 }
 
-static int forget(MPI_Comm handle, int attribute_key, void *comm, void *unused)
+static int forget([[maybe_unused]] MPI_Comm handle, [[maybe_unused]] int attribute_key, void *comm,
+                  void *)
 {
-    (void)handle;
-    (void)attribute_key;
-    (void)unused;
     atomic_fetch_add(&comm_generation, 1);
     comm_let_go(comm);
     return MPI_SUCCESS;

@@ -33,9 +33,8 @@ static void call_handler(int slot, void *object, void *code, void *third, void *
 
 /* Replaces the program's handler with a stand-in. Each distinct handler takes one slot; when none
  * is left, the handler is passed to MPI unchanged. */
-void errors_watch(struct event *unused, argument_word *function)
+void errors_watch(struct event *, argument_word *function)
 {
-    (void)unused;
     for (size_t slot = 0; ERRORS_MAY_BE_HIDDEN && *function != 0 && slot < OPAL_COUNT_OF(originals);
          slot++) {
         argument_word known = 0;

@@ -42,9 +42,8 @@ uint64_t life_launch_key(void)
     return key;
 }
 
-void life_before_start(struct event *unused)
+void life_before_start(struct event *)
 {
-    (void)unused;
     const int saved_errno = errno;
     pthread_once(&key_once, find_key);
     starting_since_ns = (int64_t)wtime_ns();
@@ -81,12 +80,9 @@ static void end(void)
     errno = saved_errno;
 }
 
-static int end_with_world(MPI_Comm comm, int attribute, void *value, void *state)
+static int end_with_world([[maybe_unused]] MPI_Comm comm, [[maybe_unused]] int attribute,
+                          [[maybe_unused]] void *value, [[maybe_unused]] void *state)
 {
-    (void)comm;
-    (void)attribute;
-    (void)value;
-    (void)state;
     if (atomic_exchange(&is_world_open, false)) {
         end();
     }
@@ -114,9 +110,8 @@ void life_watch_for_end(void)
     watch_world();
 }
 
-void life_after_init(struct event *unused)
+void life_after_init(struct event *)
 {
-    (void)unused;
     watch_world();
     if (is_world_open) {
         start(false);

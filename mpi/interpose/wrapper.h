@@ -38,7 +38,7 @@ struct fortran_tail {
          : ((int (*)(argument_word, ...))next)c_arguments)
 
 #define INTERPOSE_SHARE_BODY(id, parameters, arguments)                                            \
-    static OPAL_NOINLINE __attribute__((unused)) int shared_##id parameters                        \
+    [[maybe_unused]] static OPAL_NOINLINE int shared_##id parameters                               \
     {                                                                                              \
         return inlined_##id arguments;                                                             \
     }

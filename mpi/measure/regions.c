@@ -21,9 +21,8 @@ static void pack(void *stream, int depth, const char *name,
     fwrite(name, strlen(name) + 1, 1, stream);
 }
 
-static void unpack(void *summary, int rank, const char *bytes, size_t size)
+static void unpack(void *summary, [[maybe_unused]] int rank, const char *bytes, size_t size)
 {
-    (void)rank;
     ((struct opal_region_summary *)summary)->failed |= bytes == nullptr;
     for (size_t done = 0; bytes != nullptr && done < size;) {
         struct packed_region packed;

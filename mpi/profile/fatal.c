@@ -114,10 +114,8 @@ void profile_save_last_words(const char *ended)
     save_last_words(ended, true, false);
 }
 
-static void after_destructors(int status, void *unused)
+static void after_destructors([[maybe_unused]] int status, void *)
 {
-    (void)status;
-    (void)unused;
     profile_save_last_words("exit");
 }
 

@@ -248,9 +248,8 @@ struct profile_site *profile_find_site(const char *name, const void *caller)
     return site;
 }
 
-void tool_control(struct event *unused, int level)
+void tool_control(struct event *, int level)
 {
-    (void)unused;
     int is_initialized = 0;
     if (atomic_load(&profile.phase) == PROFILE_NOT_BEGUN &&
         PMPI_Initialized(&is_initialized) == MPI_SUCCESS && is_initialized) {

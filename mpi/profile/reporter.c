@@ -34,9 +34,8 @@ static struct {
     alignas(16) char stacks[2][STACK_SIZE];
 } child;
 
-static ON_BORROWED_MEMORY int become_reporter(void *unused)
+static ON_BORROWED_MEMORY int become_reporter(void *)
 {
-    (void)unused;
     if (dup2(child.sockets[1], STDIN_FILENO) == STDIN_FILENO) {
         syscall(SYS_execve, child.command, child.arguments, child.variables);
     }
@@ -46,9 +45,8 @@ static ON_BORROWED_MEMORY int become_reporter(void *unused)
 
 /* Only a child that never calls exec can end without a SIGCHLD. So this one starts the reporter,
  * and leaves it an orphan. */
-static ON_BORROWED_MEMORY int go_between(void *unused)
+static ON_BORROWED_MEMORY int go_between(void *)
 {
-    (void)unused;
     if (clone(become_reporter, child.stacks[1] + STACK_SIZE, CLONE_VM | CLONE_VFORK | SIGCHLD,
               nullptr) < 0) {
         child.error = errno;

@@ -26,9 +26,8 @@ static struct {
     int64_t settled_ns;
 } known;
 
-static int64_t own_time_of(void *unused, int64_t since_start_ns)
+static int64_t own_time_of(void *, int64_t since_start_ns)
 {
-    (void)unused;
     const int64_t global_ns = known.began_ns + since_start_ns;
     const int64_t rough_ns = global_ns - sync_model_last(&known.model)->offset_ns;
     return global_ns - sync_model_at(&known.model, rough_ns).offset_ns - known.origin_ns;

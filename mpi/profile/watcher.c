@@ -169,9 +169,8 @@ static void attend_to_saving(struct watch *watch, int64_t age_ns)
     }
 }
 
-static void *watch_over(void *unused)
+static void *watch_over(void *)
 {
-    (void)unused;
     /* With a descriptor table of its own, the watcher cannot take a descriptor number that the
      * program is counting on. */
     sampler_begin(syscall(CLOSE_RANGE, 0, ~0U, UNSHARE_DESCRIPTORS) == 0);
@@ -191,9 +190,9 @@ static void *watch_over(void *unused)
     return nullptr;
 }
 
-static int add_thread_variables(struct dl_phdr_info *object, size_t size, void *sum)
+static int add_thread_variables(struct dl_phdr_info *object, [[maybe_unused]] size_t size,
+                                void *sum)
 {
-    (void)size;
     for (int i = 0; i < object->dlpi_phnum; i++) {
         const ElfW(Phdr) *segment = &object->dlpi_phdr[i];
         *(size_t *)sum += segment->p_type == PT_TLS ? segment->p_memsz + segment->p_align : 0;

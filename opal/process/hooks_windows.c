@@ -15,11 +15,10 @@ static void WINAPI clear_flag(void *flag)
     atomic_store((_Atomic bool *)flag, false);
 }
 
-static BOOL WINAPI create_exit_slot(INIT_ONCE *once, void *argument, void **context)
+static BOOL WINAPI create_exit_slot([[maybe_unused]] INIT_ONCE *once,
+                                    [[maybe_unused]] void *argument,
+                                    [[maybe_unused]] void **context)
 {
-    (void)once;
-    (void)argument;
-    (void)context;
     exit_slot = FlsAlloc(clear_flag);
     return TRUE;
 }

@@ -3,11 +3,9 @@
 
 #include <stddef.h>
 
-opal_function opal_symbol_find(enum opal_symbol_scope scope, const char *name,
-                               const char *unless_beside)
+opal_function opal_symbol_find([[maybe_unused]] enum opal_symbol_scope scope,
+                               [[maybe_unused]] const char *name,
+                               [[maybe_unused]] const char *unless_beside)
 {
-    (void)scope;
-    (void)name;
-    (void)unless_beside;
     return nullptr;
 }

@@ -22,35 +22,32 @@ static PyObject *fail_with(int code)
 }
 
 /* Like the C functions' errors, a region that cannot begin or end never stops the program. */
-static PyObject *region_enter(PyObject *self, PyObject *unused)
+static PyObject *region_enter(PyObject *self, PyObject *)
 {
-    (void)unused;
     wtime_region_enter(((struct region *)self)->handle);
     Py_INCREF(self);
     return self;
 }
 
-static PyObject *region_exit(PyObject *self, PyObject *exception)
+static PyObject *region_exit(PyObject *self, [[maybe_unused]] PyObject *exception)
 {
-    (void)exception;
     wtime_region_close(((struct region *)self)->handle);
     Py_RETURN_NONE;
 }
 
-static PyObject *region_call(PyObject *self, PyObject *arguments, PyObject *keywords)
+static PyObject *region_call(PyObject *self, PyObject *arguments,
+                             [[maybe_unused]] PyObject *keywords)
 {
-    (void)keywords;
     PyObject *function = nullptr;
     return PyArg_UnpackTuple(arguments, "region", 1, 1, &function)
                ? PyObject_CallFunctionObjArgs(decorate, function, self, nullptr)
                : nullptr;
 }
 
-static PyObject *region_new(PyTypeObject *type, PyObject *arguments, PyObject *keywords)
+static PyObject *region_new([[maybe_unused]] PyTypeObject *type,
+                            [[maybe_unused]] PyObject *arguments,
+                            [[maybe_unused]] PyObject *keywords)
 {
-    (void)type;
-    (void)arguments;
-    (void)keywords;
     return PyErr_Format(PyExc_TypeError, "a region is made by wtime.region(name)");
 }
 
@@ -77,9 +74,8 @@ static PyObject *add_region(PyObject *name)
     return region;
 }
 
-static PyObject *region(PyObject *module, PyObject *name)
+static PyObject *region([[maybe_unused]] PyObject *module, PyObject *name)
 {
-    (void)module;
     if (!PyUnicode_CheckExact(name) && !PyUnicode_Check(name)) {
         return PyObject_CallFunctionObjArgs(decorate, name, nullptr);
     }
@@ -88,9 +84,8 @@ static PyObject *region(PyObject *module, PyObject *name)
     return known != nullptr || PyErr_Occurred() ? known : add_region(name);
 }
 
-static PyObject *set_decorator(PyObject *module, PyObject *function)
+static PyObject *set_decorator([[maybe_unused]] PyObject *module, PyObject *function)
 {
-    (void)module;
     Py_INCREF(function);
     decorate = function;
     Py_RETURN_NONE;
@@ -109,9 +104,8 @@ DEFINE_READ(ns, PyLong_FromUnsignedLongLong)
 DEFINE_READ(cycles, PyLong_FromUnsignedLongLong)
 DEFINE_READ(cycles_per_second, PyFloat_FromDouble)
 
-static PyObject *read_usage(PyObject *module, PyObject *of_thread)
+static PyObject *read_usage([[maybe_unused]] PyObject *module, PyObject *of_thread)
 {
-    (void)module;
     wtime_usage usage;
     const int code = wtime_usage_read(of_thread == Py_True ? WTIME_THREAD : WTIME_PROCESS, &usage);
     return code == WTIME_SUCCESS
@@ -120,9 +114,8 @@ static PyObject *read_usage(PyObject *module, PyObject *of_thread)
                : fail_with(code);
 }
 
-static PyObject *take_cpu_time(PyObject *module, PyObject *arguments)
+static PyObject *take_cpu_time([[maybe_unused]] PyObject *module, PyObject *arguments)
 {
-    (void)module;
     int is_enabled = 1;
     if (!PyArg_ParseTuple(arguments, "|p:take_cpu_time", &is_enabled)) {
         return nullptr;
@@ -131,9 +124,8 @@ static PyObject *take_cpu_time(PyObject *module, PyObject *arguments)
     return code == WTIME_SUCCESS ? Py_BuildValue("") : fail_with(code);
 }
 
-static PyObject *report_text(PyObject *module, PyObject *as_csv)
+static PyObject *report_text([[maybe_unused]] PyObject *module, PyObject *as_csv)
 {
-    (void)module;
     char *text = nullptr;
     size_t size = 0;
     FILE *stream = open_memstream(&text, &size);

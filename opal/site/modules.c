@@ -170,9 +170,8 @@ static struct opal_module *find_same(const struct opal_module *model, const char
 }
 
 /* The loader counts its loads and unloads, so their sum names one state of the process. */
-static int note(struct dl_phdr_info *object, size_t size, void *state)
+static int note(struct dl_phdr_info *object, [[maybe_unused]] size_t size, void *state)
 {
-    (void)size;
     static _Atomic uint64_t last_state;
     const uint64_t now = object->dlpi_adds + object->dlpi_subs;
     if (*(uint64_t *)state == 0 && atomic_exchange(&last_state, now) == now) {
@@ -198,11 +197,9 @@ static int note(struct dl_phdr_info *object, size_t size, void *state)
 
 /* Runs as a callback of dl_iterate_phdr only to hold the loader's lock, which keeps two refreshes
  * from overlapping. */
-static int refresh(struct dl_phdr_info *first, size_t size, void *unused)
+static int refresh([[maybe_unused]] struct dl_phdr_info *first, [[maybe_unused]] size_t size,
+                   void *)
 {
-    (void)first;
-    (void)size;
-    (void)unused;
     uint64_t state = 0;
     dl_iterate_phdr(note, &state);
     for (struct opal_module *module = atomic_load(&modules); state != 0 && module != nullptr;

@@ -260,10 +260,9 @@ struct question {
 };
 
 /* Runs as a callback of dl_iterate_phdr only so that no object can be unloaded meanwhile. */
-static int answer(struct dl_phdr_info *first, size_t size, void *data)
+static int answer([[maybe_unused]] struct dl_phdr_info *first, [[maybe_unused]] size_t size,
+                  void *data)
 {
-    (void)first;
-    (void)size;
     struct question *question = data;
     question->rule = read_rule(question->address);
     return 1;

@@ -1,13 +1,11 @@
 #include "opal/usage/cpu.h"
 
-int opal_thread_cpu_read(wtime_usage *usage)
+int opal_thread_cpu_read([[maybe_unused]] wtime_usage *usage)
 {
-    (void)usage;
     return WTIME_ERR_UNSUPPORTED;
 }
 
-int opal_thread_cpu_granularity(wtime_granularity *granularity)
+int opal_thread_cpu_granularity([[maybe_unused]] wtime_granularity *granularity)
 {
-    (void)granularity;
     return WTIME_ERR_UNSUPPORTED;
 }

@@ -103,9 +103,8 @@ static struct starts time_starts(bool aligned)
                            1 - (double)kept / STARTS};
 }
 
-int main(int argc, char **argv)
+int main(int argc, [[maybe_unused]] char **argv)
 {
-    (void)argv;
     ranks_begin(MPI_THREAD_SINGLE);
     const int64_t origin_ns = origin_of_rank_0(MPI_COMM_WORLD);
     time_creation(origin_ns);

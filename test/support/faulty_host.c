@@ -49,9 +49,8 @@ static void spin(int64_t length_ns)
     }
 }
 
-static void make_noise(int number)
+static void make_noise([[maybe_unused]] int number)
 {
-    (void)number;
     spin(6000000);
 }
 

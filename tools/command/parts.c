@@ -132,15 +132,15 @@ static bool narrow(struct parts *parts, part_test passes, const char *value)
     return kept > 0;
 }
 
-static bool is_named(const struct parts *parts, const char *name, const char *wanted)
+static bool is_named([[maybe_unused]] const struct parts *parts, const char *name,
+                     const char *wanted)
 {
-    (void)parts;
     return strcasecmp(name, wanted) == 0;
 }
 
-static bool starts_with(const struct parts *parts, const char *name, const char *start)
+static bool starts_with([[maybe_unused]] const struct parts *parts, const char *name,
+                        const char *start)
 {
-    (void)parts;
     return strncasecmp(name, start, strlen(start)) == 0;
 }
 
@@ -149,9 +149,8 @@ static bool lacks_start(const struct parts *parts, const char *name, const char 
     return !starts_with(parts, name, start);
 }
 
-static bool has_word(const struct parts *parts, const char *name, const char *word)
+static bool has_word([[maybe_unused]] const struct parts *parts, const char *name, const char *word)
 {
-    (void)parts;
     return strstr(name, word) != nullptr;
 }
 

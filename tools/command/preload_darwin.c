@@ -10,10 +10,9 @@
 #include "tools/command/environment.h"
 
 /* The inserted library brings libwtime with it. There are no others on this system. */
-int preload_arrange(const char *folder, const char *name, const char *tool)
+int preload_arrange(const char *folder, [[maybe_unused]] const char *name,
+                    [[maybe_unused]] const char *tool)
 {
-    (void)name;
-    (void)tool;
     char path[2 * PATH_MAX];
     snprintf(path, sizeof path, "%s/libwtime_interpose.dylib", folder);
     if (access(path, R_OK) != 0) {

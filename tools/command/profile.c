@@ -16,9 +16,8 @@ static int pass_on(int status, const char *variable, const char *value)
                : status;
 }
 
-static int take_option(int option, const char *value, void *unused)
+static int take_option(int option, const char *value, void *)
 {
-    (void)unused;
     int64_t count = 0;
     value = value != nullptr ? value : "";
     const bool is_file = *value != '\0' && strcmp(value, "-") != 0;

@@ -11,9 +11,8 @@ struct settings {
     bool has_all_ranks;
 };
 
-static int take_option(int option, const char *value, void *data)
+static int take_option(int option, [[maybe_unused]] const char *value, void *data)
 {
-    (void)value;
     struct settings *settings = data;
     *(option == 'g' ? &settings->is_global : &settings->has_all_ranks) = true;
     return COMMAND_CONTINUE;

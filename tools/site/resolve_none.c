@@ -1,27 +1,21 @@
 #include "tools/site/resolve.h"
 
-struct site_file *site_open(struct site_resolver *resolver, const struct profile_frame *frame)
+struct site_file *site_open([[maybe_unused]] struct site_resolver *resolver,
+                            [[maybe_unused]] const struct profile_frame *frame)
 {
-    (void)resolver;
-    (void)frame;
     return nullptr;
 }
 
-void site_resolve(struct site_file *file, uint64_t address, profile_place_list *places)
+void site_resolve([[maybe_unused]] struct site_file *file, [[maybe_unused]] uint64_t address,
+                  [[maybe_unused]] profile_place_list *places)
 {
-    (void)file;
-    (void)address;
-    (void)places;
 }
 
-char *site_function_at(struct site_file *file, uint64_t address)
+char *site_function_at([[maybe_unused]] struct site_file *file, [[maybe_unused]] uint64_t address)
 {
-    (void)file;
-    (void)address;
     return nullptr;
 }
 
-void site_resolver_free(struct site_resolver *resolver)
+void site_resolver_free([[maybe_unused]] struct site_resolver *resolver)
 {
-    (void)resolver;
 }

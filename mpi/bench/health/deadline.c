@@ -15,9 +15,8 @@ static double deadline_s = INFINITY;
 static double allowed_s;
 static char awaited[1024];
 
-static void *watch(void *unused)
+static void *watch(void *)
 {
-    (void)unused;
     for (;;) {
         sleep(1);
         pthread_mutex_lock(&lock);

@@ -8,9 +8,8 @@ enum {
 };
 
 /* NOLINTNEXTLINE(readability-non-const-parameter): MPI fixes the signature. */
-static void keep_first(void *first, void *second, int *count, MPI_Datatype *type)
+static void keep_first(void *first, void *second, int *count, [[maybe_unused]] MPI_Datatype *type)
 {
-    (void)type;
     for (int i = 0; i < *count; i++) {
         ((int *)second)[i] = ((const int *)first)[i];
     }

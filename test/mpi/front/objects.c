@@ -5,10 +5,8 @@
 
 void work(void);
 
-static int print_object(struct dl_phdr_info *object, size_t size, void *unused)
+static int print_object(struct dl_phdr_info *object, [[maybe_unused]] size_t size, void *)
 {
-    (void)size;
-    (void)unused;
     return puts(object->dlpi_name) < 0;
 }
 

@@ -44,9 +44,8 @@ static void check_spread(const char *what)
     ranks_check(spread_s <= limit_s, what);
 }
 
-int main(int argc, char **argv)
+int main(int argc, [[maybe_unused]] char **argv)
 {
-    (void)argv;
     ranks_begin(MPI_THREAD_SINGLE);
     check_spread("the clocks stay together, though their hosts drift");
     if (argc > 1) {

@@ -67,19 +67,15 @@ static int use_session(const char *way)
     _exit(0);
 }
 #else
-static int use_session(const char *way)
+static int use_session([[maybe_unused]] const char *way)
 {
-    (void)way;
     return puts("no sessions") < 0;
 }
 #endif
 
-static int step_at_end(MPI_Comm comm, int key, void *value, void *state)
+static int step_at_end([[maybe_unused]] MPI_Comm comm, [[maybe_unused]] int key,
+                       [[maybe_unused]] void *value, [[maybe_unused]] void *state)
 {
-    (void)comm;
-    (void)key;
-    (void)value;
-    (void)state;
     take_steps(MPI_COMM_WORLD);
     return MPI_SUCCESS;
 }

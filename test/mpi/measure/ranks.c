@@ -21,16 +21,14 @@ static int be_busy_on_rank_1(void *argument)
 }
 
 /* Makes the other rank wait, which no sample may include. */
-static int prepare_slowly(void *unused)
+static int prepare_slowly(void *)
 {
-    (void)unused;
     work_spin_ns(world_rank == 0 ? 5 * BUSY_NS : 0);
     return ++prepared != calls + 1;
 }
 
-static int verify(void *unused)
+static int verify(void *)
 {
-    (void)unused;
     return ++verified != calls;
 }
 

@@ -46,9 +46,8 @@ static void aborts(void)
     MPI_Abort(MPI_COMM_WORLD, 7);
 }
 
-static void abort_job(MPI_Comm *comm, int *code, ...)
+static void abort_job(MPI_Comm *comm, [[maybe_unused]] int *code, ...)
 {
-    (void)code;
     MPI_Abort(*comm, 7);
 }
 
@@ -120,11 +119,9 @@ static void is_undisturbed(void)
     ranks_check(renumberings == 0, "no descriptor is taken from it");
 }
 
-static int open_and_close(struct dl_phdr_info *object, size_t size, void *unused)
+static int open_and_close([[maybe_unused]] struct dl_phdr_info *object,
+                          [[maybe_unused]] size_t size, void *)
 {
-    (void)object;
-    (void)size;
-    (void)unused;
     for (int i = 0; i < 30; i++) {
         work_burn_ns(5000000);
         work_sleep_ns(5000000);

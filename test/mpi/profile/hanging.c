@@ -15,9 +15,8 @@ static void sum(MPI_Comm comm)
     MPI_Allreduce(MPI_IN_PLACE, &value, 1, MPI_INT, MPI_SUM, comm); /* sum */
 }
 
-static void rest(int number)
+static void rest([[maybe_unused]] int number)
 {
-    (void)number;
     nanosleep(&(struct timespec){.tv_nsec = 300000000}, nullptr);
 }
 

@@ -85,10 +85,8 @@ static void crossing(void)
 static int errors;
 static jmp_buf before_error;
 
-static void count_error(MPI_Comm *comm, int *code, ...)
+static void count_error([[maybe_unused]] MPI_Comm *comm, [[maybe_unused]] int *code, ...)
 {
-    (void)comm;
-    (void)code;
     errors++;
 }
 
@@ -127,12 +125,9 @@ static void failing(void)
     MPI_Comm_set_errhandler(WORLD, MPI_ERRORS_ARE_FATAL);
 }
 
-static int meet_in_callback(MPI_Comm comm, int key, void *attribute, void *state)
+static int meet_in_callback([[maybe_unused]] MPI_Comm comm, [[maybe_unused]] int key,
+                            [[maybe_unused]] void *attribute, [[maybe_unused]] void *state)
 {
-    (void)comm;
-    (void)key;
-    (void)attribute;
-    (void)state;
     return MPI_Barrier(WORLD);
 }
 

@@ -14,9 +14,8 @@
 
 static volatile sig_atomic_t signals;
 
-static void count_signal(int number)
+static void count_signal([[maybe_unused]] int number)
 {
-    (void)number;
     signals++;
 }
 

@@ -9,14 +9,10 @@ static int64_t once_ns;
 static int calls;
 
 /* Stands in for the MPI's: with one rank, a reduction in place has nothing to do. */
-OPAL_EXPORT int PMPI_Allreduce(const void *sendbuf, void *recvbuf, int count, MPI_Datatype datatype,
-                               MPI_Op op, MPI_Comm comm)
+OPAL_EXPORT int PMPI_Allreduce(const void *sendbuf, [[maybe_unused]] void *recvbuf,
+                               [[maybe_unused]] int count, [[maybe_unused]] MPI_Datatype datatype,
+                               [[maybe_unused]] MPI_Op op, [[maybe_unused]] MPI_Comm comm)
 {
-    (void)recvbuf;
-    (void)count;
-    (void)datatype;
-    (void)op;
-    (void)comm;
     work_spin_ns(delay_ns + once_ns);
     once_ns = 0;
     return sendbuf == MPI_IN_PLACE ? MPI_SUCCESS : MPI_ERR_BUFFER;
@@ -34,16 +30,14 @@ static double least_slack_s(wtime_sync *sync, int starts)
     return least_s;
 }
 
-static int stall_before_the_tenth_call(void *unused)
+static int stall_before_the_tenth_call(void *)
 {
-    (void)unused;
     once_ns = ++calls == 10 ? 20000000 : 0;
     return 0;
 }
 
-static int be_slow_in_the_tenth_call(void *unused)
+static int be_slow_in_the_tenth_call(void *)
 {
-    (void)unused;
     work_spin_ns(calls == 10 ? 500000000 : 0);
     return 0;
 }

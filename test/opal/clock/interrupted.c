@@ -23,9 +23,8 @@ static void read_clock(void)
     latest_ns = now_ns;
 }
 
-static void on_alarm(int number)
+static void on_alarm([[maybe_unused]] int number)
 {
-    (void)number;
     read_clock();
     signals++;
 }

@@ -22,9 +22,8 @@ int mach_timebase_info(mach_timebase_info_data_t *info)
     return KERN_SUCCESS;
 }
 
-mach_port_t pthread_mach_thread_np(pthread_t thread)
+mach_port_t pthread_mach_thread_np([[maybe_unused]] pthread_t thread)
 {
-    (void)thread;
     return 7;
 }
 

@@ -10,9 +10,8 @@
 
 static struct timeval time_of_day = {1700000000, 500000};
 
-int gettimeofday(struct timeval *restrict now, void *restrict zone)
+int gettimeofday(struct timeval *restrict now, [[maybe_unused]] void *restrict zone)
 {
-    (void)zone;
     *now = time_of_day;
     return 0;
 }

@@ -78,9 +78,8 @@ static OPAL_NOINLINE void with_frame_pointer(int depth)
     sink += *space;
 }
 
-static int go_on(const void *depth, const void *unused)
+static int go_on(const void *depth, const void *)
 {
-    (void)unused;
     descend(*(const int *)depth);
     return sink > 0;
 }
