@@ -20,7 +20,7 @@ enum {
     DEFAULT_WINDOW = 64,
     DEFAULT_DIMENSIONS = 3,
 };
-#define DEFAULT_BUDGET_S 0.02
+static constexpr double DEFAULT_BUDGET_S = 0.02;
 
 void bench_set_defaults(struct bench_settings *settings, int world_size)
 {

@@ -11,10 +11,10 @@
 
 /* A sweep samples for at least this long. If it has few rows, they get more samples than their
  * precision needs, so that their passes are spread out in time. */
-#define SHORTEST_SWEEP_S 0.1
+static constexpr double SHORTEST_SWEEP_S = 0.1;
 /* All rows together sample for about this long at most, unless the user has set the time or the
  * precision. */
-#define USUAL_SWEEP_S 0.25
+static constexpr double USUAL_SWEEP_S = 0.25;
 
 static volatile sig_atomic_t is_interrupted;
 

@@ -24,7 +24,7 @@ enum {
     CAUSE_CLASS_BITS = 20,
 };
 
-#define CAUSE_TEAM_BIT (UINT64_C(1) << 51)
+static constexpr uint64_t CAUSE_TEAM_BIT = UINT64_C(1) << 51;
 
 /* Starts zeroed, except for `key`, and for last_ns if the lane is created during the run. */
 struct cause_lane {

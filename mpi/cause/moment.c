@@ -4,12 +4,12 @@
 
 /* The error even between ranks that read the same clock: each process interpolates that clock for
  * itself, and the profiler's reads are unordered. */
-#define BLUR_NS 200
+static constexpr int64_t BLUR_NS = 200;
 /* Stands for an error too large for an int32_t. It is longer than any call. */
-#define ENDLESS_NS (INT64_C(1) << 56)
+static constexpr int64_t ENDLESS_NS = INT64_C(1) << 56;
 /* How far an offset can bow away from a straight line over a span, divided by the span squared. It
  * follows from the limit on a clock's wander, 0.2 ppm a second. */
-#define BOW_PER_NS (0.2e-6 * 1e-9 / 8)
+static constexpr double BOW_PER_NS = 0.2e-6 * 1e-9 / 8;
 
 static struct cause_estimate offset_at(const struct cause_log *log, int64_t own_ns)
 {

@@ -11,7 +11,7 @@
 
 /* Added to constant_s so that MPI_Wtime does not step back when it switches to the global clock. It
  * covers the greatest drift between agreeing on the constant and using it. */
-#define MARGIN_S 1e-3
+static constexpr double MARGIN_S = 1e-3;
 
 enum source {
     LOCAL_CLOCK,

@@ -15,7 +15,7 @@
 #include "opal/base/hash.h"
 
 /* A larger job gets a millisecond more for each rank. */
-#define PATIENCE_NS (3 * OPAL_NS_PER_S)
+static constexpr int64_t PATIENCE_NS = 3 * OPAL_NS_PER_S;
 
 static bool is_spawned(void)
 {

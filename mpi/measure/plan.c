@@ -17,13 +17,13 @@ enum {
     FEWEST_IN_PASS = 3, /* if the budget allows */
 };
 
-#define WARMUP_SHARE 0.1
+static constexpr double WARMUP_SHARE = 0.1;
 /* Settling takes no longer than this, since caches matter little to so slow a call. */
-#define SETTLING_S 8e-3
-#define LONGEST_STEP_S 0.05
+static constexpr double SETTLING_S = 8e-3;
+static constexpr double LONGEST_STEP_S = 0.05;
 /* A pass lasts at least this long, because checking the results costs more than a quick call
  * does. */
-#define SHORTEST_PASS_S 60e-6
+static constexpr double SHORTEST_PASS_S = 60e-6;
 
 static bool is_precise(struct opal_summary summary, int64_t count, double precision)
 {

@@ -13,7 +13,7 @@
 #include "opal/clock/fast.h"
 
 /* Two polls this close together have no work between them, and the gap counts as polling. */
-#define PROFILE_TIGHT_POLLS_NS 300
+static constexpr int64_t PROFILE_TIGHT_POLLS_NS = 300;
 
 struct tool_call {
     struct event event;

@@ -3,7 +3,7 @@
 #include <math.h>
 
 /* A reader's final load of the generation may execute slightly before its counter read. */
-#define REORDERING_S 100e-9
+static constexpr double REORDERING_S = 100e-9;
 
 OPAL_COLD void sync_lines_settle(const struct sync_lines *lines, uint64_t generation)
 {

@@ -7,7 +7,7 @@
 #include "opal/base/arithmetic.h"
 
 #define MAX_DRIFT WTIME_SYNC_MAX_DRIFT
-#define MAX_WANDER_PER_NS (WTIME_SYNC_MAX_WANDER_PER_S * 1e-9)
+static constexpr double MAX_WANDER_PER_NS = WTIME_SYNC_MAX_WANDER_PER_S * 1e-9;
 
 static int64_t round_down(double ns)
 {

@@ -6,16 +6,16 @@
 #include "mpi/sync/public.h"
 #include "mpi/sync/sync.h"
 
-#define FIRST_SLACK_S 20e-6
+static constexpr double FIRST_SLACK_S = 20e-6;
 /* A rank that first reads the clock this long after the agreed time was interrupted while it
  * waited. */
-#define LATE_NS 100
+static constexpr int64_t LATE_NS = 100;
 /* If another rank's earlier reading is this far ahead of this rank's clock, the clock has lost
  * time, and waiting would not help. */
-#define JUMP_S 1e-3
+static constexpr double JUMP_S = 1e-3;
 /* A wait this long means that ranks compete for cores, even if tree.crowded is false, so the
  * waiting rank yields. */
-#define LONG_WAIT_NS 1000000
+static constexpr int64_t LONG_WAIT_NS = 1000000;
 
 /* Every rank does this with the same numbers. One stall only doubles the slack, however long it
  * was, and a few good starts bring it down again. */

@@ -10,7 +10,7 @@
 #include "opal/base/arithmetic.h"
 
 /* After a jump, a larger step back is added to the global time and not waited out. */
-#define SYNC_LONGEST_WAIT_NS (10 * OPAL_NS_PER_MS)
+static constexpr int64_t SYNC_LONGEST_WAIT_NS = 10 * OPAL_NS_PER_MS;
 
 struct sync_pace {
     double slack_s;

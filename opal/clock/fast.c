@@ -18,7 +18,7 @@ enum {
 };
 
 #define NEVER INT64_MAX
-#define NEXT_EPOCH (UINT64_C(1) << 32)
+static constexpr uint64_t NEXT_EPOCH = UINT64_C(1) << 32;
 
 OPAL_THREAD_LOCAL _Atomic uint64_t opal_clock_position;
 

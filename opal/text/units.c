@@ -7,7 +7,7 @@
 
 #include "opal/base/compiler.h"
 
-#define LARGEST_WHOLE 9e18
+static constexpr double LARGEST_WHOLE = 9e18;
 
 /* printf writes the decimal mark of whatever locale the program has set. */
 static struct opal_number with_point(struct opal_number number, const char *suffix)

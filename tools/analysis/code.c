@@ -8,12 +8,12 @@
 
 /* A function or state is named only if its extra time is at least this share of what balancing the
  * work would gain. */
-#define TELLING_SHARE 0.25
+static constexpr double TELLING_SHARE = 0.25;
 /* A row whose extra time is less than this share of that gain is noise, and is left out. */
-#define LISTED_SHARE 0.02
+static constexpr double LISTED_SHARE = 0.02;
 /* A caller is named in place of its callee if the share of its time that is extra is higher by this
  * much. */
-#define CLEARER 0.1
+static constexpr double CLEARER = 0.1;
 
 #define RECORD struct code_row
 static const struct field row_fields[] = {

@@ -7,12 +7,12 @@
 #include "tools/base/index.h"
 
 /* The chance of finding any difference at all between two equal commands. */
-#define FALSE_ALARMS 0.02
+static constexpr double FALSE_ALARMS = 0.02;
 /* The chance that a gate passes a slowdown as great as its margin, were it on either side. Every
  * row must pass, so the rows need not share it. */
-#define MISSES 0.1
+static constexpr double MISSES = 0.1;
 /* Launches of one command differ by less than this factor, whatever the machine's state. */
-#define PLAIN_GAP 3.0
+static constexpr double PLAIN_GAP = 3.0;
 
 /* One collective at one size and rank count: its time in each launch of each side. */
 struct measurement {

@@ -20,8 +20,8 @@ static const struct rule {
     [FAULT_CLOCK_COST] = {.factor = 5, .margin = 100e-9},
 };
 
-#define MOST_CLOCK_OFFSET_S 1.0
-#define MOST_DRIFT_PPM 200.0
+static constexpr double MOST_CLOCK_OFFSET_S = 1.0;
+static constexpr double MOST_DRIFT_PPM = 200.0;
 
 /* One figure of a link, a core or a host. Only those of one class are compared. */
 struct reading {

@@ -8,11 +8,11 @@
 
 /* Communication, a want of cores or undecided time leads the finding from this share of the run on.
  */
-#define LARGE_SHARE 0.1
+static constexpr double LARGE_SHARE = 0.1;
 /* The ranks of a slow group are at least this far on the way from the mean work to the greatest. */
-#define GROUP_SHARE 0.6
+static constexpr double GROUP_SHARE = 0.6;
 /* Ranks take turns if less of their work than this is done while the others work too. */
-#define TOGETHER_SHARE 0.05
+static constexpr double TOGETHER_SHARE = 0.05;
 
 const char *const finding_names[FINDING_KINDS] = {
     [FINDING_EARLY_END] = "early end",

@@ -4,7 +4,7 @@
 #include "tools/analysis/shares.h"
 
 /* A rank is blamed if it caused this many times what the others did on average. */
-#define STANDS_OUT 2.0
+static constexpr double STANDS_OUT = 2.0;
 
 static double caused_s(const struct profile_rank *rank)
 {

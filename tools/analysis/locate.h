@@ -5,8 +5,8 @@
 #include "tools/analysis/finding.h"
 
 /* Less waiting than this share of the run, or than this long in all, is noise. */
-#define FINDING_NOTABLE_SHARE 0.03
-#define FINDING_NOTABLE_S 0.005
+static constexpr double FINDING_NOTABLE_SHARE = 0.03;
+static constexpr double FINDING_NOTABLE_S = 0.005;
 
 /* Null if no rank has any. */
 const struct profile_rank *rank_with_most(const struct profile *profile,

@@ -8,9 +8,9 @@
 
 /* A part stands out if it has so many times the rest's share of waiting, and so many points more,
  * and is no longer than this share of the run. */
-#define LEAST_RATIO 2.5
-#define LEAST_GAP 0.05
-#define LONGEST_PART 0.9
+static constexpr double LEAST_RATIO = 2.5;
+static constexpr double LEAST_GAP = 0.05;
+static constexpr double LONGEST_PART = 0.9;
 
 struct tally {
     double seen; /* ranks */

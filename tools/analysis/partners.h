@@ -7,7 +7,7 @@
 #include "tools/analysis/lookup.h"
 
 /* A rank whose call has lasted this long is taken to be stalled. */
-#define PARTNERS_STILL_S 1.0
+static constexpr double PARTNERS_STILL_S = 1.0;
 
 enum partner_state {
     PARTNER_UNKNOWN,

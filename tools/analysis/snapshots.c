@@ -4,8 +4,8 @@
 #include "opal/base/map.h"
 #include "tools/analysis/shares.h"
 
-#define LONGEST_NS 0x1p53
-#define LARGEST_KEY 0x1p52
+static constexpr double LONGEST_NS = 0x1p53;
+static constexpr double LARGEST_KEY = 0x1p52;
 
 struct reader {
     const number_list *numbers;

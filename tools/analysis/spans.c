@@ -6,7 +6,7 @@
 
 /* If one side (the slow ranks, or the others) has less than this share of the other side's time in
  * a stretch, it is taken not to run that code. */
-#define HARDLY 0.1
+static constexpr double HARDLY = 0.1;
 
 enum {
     MOST_SPANS = 50

@@ -22,7 +22,7 @@ enum gate {
     GATE_COULD_NOT_RUN = 4,
 };
 
-#define DEFAULT_MARGIN 0.3
+static constexpr double DEFAULT_MARGIN = 0.3;
 #define TWO_SIDES "give two commands or file patterns, each in quotes"
 #define FORMATS "table, csv, json or html"
 

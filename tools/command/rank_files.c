@@ -9,7 +9,7 @@
 #include "mpi/job/file_name.h"
 
 /* Ranks of one launch start MPI within so long of each other. */
-#define STARTING_S 120
+static constexpr double STARTING_S = 120;
 
 struct found {
     char *path;

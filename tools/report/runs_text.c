@@ -11,7 +11,7 @@
 #define TIMES(value) opal_readable(value, OPAL_RATE).text
 
 /* A program still scales while it keeps this share of the ideal speed-up. */
-#define GOOD_SCALING 0.8
+static constexpr double GOOD_SCALING = 0.8;
 
 enum {
     ROWS_SHOWN = 8

@@ -16,7 +16,7 @@ enum {
 };
 
 /* A step of the measurement that takes this long is not made longer, or repeated. */
-#define LONG_S 5e-3
+static constexpr double LONG_S = 5e-3;
 
 static MPI_Status finish(const struct health_line *line, MPI_Request *request)
 {

@@ -11,7 +11,7 @@
 #include "mpi/job/messages.h"
 
 /* Hosts that take turns divide the time for watching noise, down to this. */
-#define SHORTEST_WATCH_S 0.1
+static constexpr double SHORTEST_WATCH_S = 0.1;
 
 static void meet(MPI_Comm comm)
 {

@@ -19,7 +19,7 @@ double health_time_work(void);
 
 /* Copies one half of the buffer to the other for HEALTH_COPYING_S. Returns the bytes read and
  * written in a second. */
-#define HEALTH_COPYING_S 0.02
+static constexpr double HEALTH_COPYING_S = 0.02;
 double health_copy_memory(char *buffer, size_t size);
 
 #endif

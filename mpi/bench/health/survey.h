@@ -31,7 +31,7 @@ int survey_begin(struct survey *survey, int64_t most_rounds, struct health *heal
 void survey_end(struct survey *survey);
 
 /* How long the ends of a link wait for each other. */
-#define SURVEY_SILENCE_S 30.0
+static constexpr double SURVEY_SILENCE_S = 30.0;
 
 /* Sets a deadline on rank 0 for all ranks to meet, after work of busy_s. It is later than a link's
  * deadline, because the ends of a dead link can give a more exact message. */

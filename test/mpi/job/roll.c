@@ -14,8 +14,8 @@
 #include "test/support/tap.h"
 #include "test/support/work.h"
 
-#define SHORT_NS (30 * OPAL_NS_PER_MS)
-#define LONG_NS (60 * OPAL_NS_PER_S)
+static constexpr int64_t SHORT_NS = 30 * OPAL_NS_PER_MS;
+static constexpr int64_t LONG_NS = 60 * OPAL_NS_PER_S;
 
 struct job {
     int size;

@@ -12,7 +12,7 @@ enum {
 };
 
 /* The median of all samples, ever. */
-#define CALL_S 100e-6
+static constexpr double CALL_S = 100e-6;
 
 struct machine {
     double memory_s; /* how long it takes to forget its state */

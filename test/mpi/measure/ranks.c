@@ -6,7 +6,7 @@
 #include "test/support/truth.h"
 #include "test/support/work.h"
 
-#define BUSY_NS 200000
+static constexpr int64_t BUSY_NS = 200000;
 
 static int calls;
 static int prepared;

@@ -4,8 +4,8 @@
 #include "test/support/tap.h"
 
 /* The watcher may notice so much later that a time has come. */
-#define LATE_NS (300 * OPAL_NS_PER_MS)
-#define MONTH_NS (OPAL_NS_PER_S * 3600 * 24 * 30)
+static constexpr int64_t LATE_NS = 300 * OPAL_NS_PER_MS;
+static constexpr int64_t MONTH_NS = OPAL_NS_PER_S * 3600 * 24 * 30;
 
 int main(void)
 {
