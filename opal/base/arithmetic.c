@@ -1,5 +1,7 @@
 #include "opal/base/arithmetic.h"
 
+#include <stdckdint.h>
+
 /* floor(part * numerator / denominator) for part < denominator, where the product needs more
  * than 64 bits: long multiplication that keeps the running remainder below the denominator. */
 static uint64_t scale_wide_fraction(uint64_t part, uint64_t numerator, uint64_t denominator)
@@ -25,14 +27,13 @@ uint64_t opal_scale(uint64_t value, uint64_t numerator, uint64_t denominator)
 {
     const uint64_t part = value % denominator;
     uint64_t fraction = 0;
-    if (__builtin_mul_overflow(part, numerator, &fraction)) {
+    if (ckd_mul(&fraction, part, numerator)) {
         fraction = scale_wide_fraction(part, numerator, denominator);
     } else {
         fraction /= denominator;
     }
     uint64_t result = 0;
-    if (__builtin_mul_overflow(value / denominator, numerator, &result) ||
-        __builtin_add_overflow(result, fraction, &result)) {
+    if (ckd_mul(&result, value / denominator, numerator) || ckd_add(&result, result, fraction)) {
         return UINT64_MAX;
     }
     return result;
@@ -41,7 +42,7 @@ uint64_t opal_scale(uint64_t value, uint64_t numerator, uint64_t denominator)
 int64_t opal_add_saturating(int64_t a, int64_t b)
 {
     int64_t sum = 0;
-    if (__builtin_add_overflow(a, b, &sum)) {
+    if (ckd_add(&sum, a, b)) {
         return b > 0 ? INT64_MAX : INT64_MIN;
     }
     return sum;
@@ -50,7 +51,7 @@ int64_t opal_add_saturating(int64_t a, int64_t b)
 int64_t opal_subtract_saturating(int64_t a, int64_t b)
 {
     int64_t difference = 0;
-    if (__builtin_sub_overflow(a, b, &difference)) {
+    if (ckd_sub(&difference, a, b)) {
         return b < 0 ? INT64_MAX : INT64_MIN;
     }
     return difference;
