@@ -60,7 +60,6 @@ libtools_la_SOURCES = tools/analysis/blames.c tools/analysis/blames.h tools/anal
     tools/result/tuning.c tools/result/tuning.h tools/result/write.c tools/result/write.h \
     tools/site/names.c tools/site/names.h tools/site/resolve.h tools/timeline/join.c \
     tools/timeline/read.c tools/timeline/timeline.h tools/timeline/write.c
-nodist_libtools_la_SOURCES = page_text.h
 if ELF
 libtools_la_SOURCES += tools/command/preload_elf.c
 else
@@ -81,16 +80,10 @@ if OS_DARWIN
 libtools_la_LIBADD += -liconv
 endif
 
-page_files = $(srcdir)/tools/page/embed.awk $(srcdir)/tools/page/page.css \
-    $(srcdir)/tools/page/base.js $(srcdir)/tools/page/numbers.js $(srcdir)/tools/page/table.js \
-    $(srcdir)/tools/page/chart.js $(srcdir)/tools/page/heat.js $(srcdir)/tools/page/map.js \
-    $(srcdir)/tools/page/lookup.js $(srcdir)/tools/page/curves.js $(srcdir)/tools/page/runs.js \
-    $(srcdir)/tools/page/main.js $(srcdir)/tools/page/page.html
-page_text.h: $(page_files)
-	$(AM_V_GEN)$(AWK) -f $(page_files) > $@.new && mv $@.new $@
-$(libtools_la_OBJECTS): page_text.h
-EXTRA_DIST += $(page_files)
-CLEANFILES += page_text.h
+# page.c embeds these.
+EXTRA_DIST += tools/page/page.css tools/page/base.js tools/page/numbers.js tools/page/table.js \
+    tools/page/chart.js tools/page/heat.js tools/page/map.js tools/page/lookup.js \
+    tools/page/curves.js tools/page/runs.js tools/page/main.js
 
 wtime_SOURCES = tools/command/main.c
 wtime_LDADD = libtools.la libjob.la libopal_statistics.la libopal.la libwtime.la

@@ -4,12 +4,33 @@
 #include <string.h>
 
 #include "opal/text/escape.h"
-#include "page_text.h"
+
+static const unsigned char style[] = {
+#embed "page.css"
+};
+
+static const unsigned char script[] = {
+#embed "base.js" suffix(, )
+#embed "numbers.js" suffix(, )
+#embed "table.js" suffix(, )
+#embed "chart.js" suffix(, )
+#embed "heat.js" suffix(, )
+#embed "map.js" suffix(, )
+#embed "lookup.js" suffix(, )
+#embed "curves.js" suffix(, )
+#embed "runs.js" suffix(, )
+#embed "main.js"
+};
 
 void page_begin(FILE *page, const struct result *first, size_t others)
 {
     const struct origin *origin = &first->origin;
-    fputs(page_head, page);
+    fputs("<!DOCTYPE html>\n<html lang=en>\n<meta charset=utf-8>\n"
+          "<meta name=viewport content=\"width=device-width,initial-scale=1\">\n"
+          "<meta http-equiv=Content-Security-Policy content=\"default-src 'none'; "
+          "style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:\">\n"
+          "<link rel=icon href=\"data:,\">\n<title>\n",
+          page);
     page_text(page, origin->label != nullptr ? origin->label : origin->file);
     for (size_t i = 2; origin->file == nullptr && i < origin->command.count; i++) {
         fputs(i > 2 ? " " : "", page);
@@ -20,12 +41,18 @@ void page_begin(FILE *page, const struct result *first, size_t others)
     }
     fprintf(page, ": wtime %s ", result_types[first->kind].name);
     page_text(page, origin->date);
-    fputs(page_start, page);
+    fputs("</title>\n<style>\n", page);
+    fwrite(style, 1, sizeof style, page);
+    fputs("</style>\n<body>\n<main>\n<noscript><p>The tables and charts need JavaScript. "
+          "<code>wtime report</code> prints them as text too.</p></noscript>\n",
+          page);
 }
 
 void page_end(FILE *page)
 {
-    fputs(page_finish, page);
+    fputs("</main>\n<script>\n'use strict';\n", page);
+    fwrite(script, 1, sizeof script, page);
+    fputs("</script>\n</body>\n</html>\n", page);
 }
 
 void page_text(FILE *page, const char *text)
