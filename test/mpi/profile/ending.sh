@@ -2,7 +2,7 @@
 # The profiler when the job ends badly, or when it sees only part of it.
 . "$srcdir/test/mpi/profile/profiled.sh"
 link="-L$libs -Wl,-rpath,$libs -lwtime"
-compile_mpi -o ending "$here/ending.c" $link
+compile_mpi -Wl,--build-id -o ending "$here/ending.c" $link
 export OMPI_MCA_odls_base_sigkill_timeout=1
 
 profiled 2 ./ending aborts
@@ -29,9 +29,12 @@ check "a crash is the finding, with the program's own frame" \
 check "  files of different runs are not merged" refuses 1 "different runs" "$wtime" report earlier.json p.rank1.json
 touch -d yesterday ending
 check "  a program that has only been touched since keeps its lines" reports "crashes at ending.c"
-compile_mpi -O2 -o ending "$here/ending.c" $link
+compile_mpi -O2 -Wl,--build-id -o ending "$here/ending.c" $link
 check "  one that has been rebuilt gives none" eval 'reports "ending\+0x" && ! grep -q ending.c out'
-compile_mpi -o ending "$here/ending.c" $link
+compile_mpi -Wl,--build-id=none -o ending "$here/ending.c" $link
+profiled 2 ./ending crashes
+check "  without a build ID, a program is known by its time" eval 'reports "crashes at ending.c" &&
+    touch -d yesterday ending && reports "ending\+0x" && ! grep -q ending.c out'
 
 for signal in USR1 USR2 ALRM PIPE XFSZ RTMIN+2; do
     number=$(seq 64 | while read -r n; do test "$(kill -l "$n" 2>/dev/null)" != $signal || echo "$n"; done)

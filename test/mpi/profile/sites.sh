@@ -1,7 +1,7 @@
 #!/bin/sh
 # Call sites are in the user's own code, wherever that is.
 . "$srcdir/test/mpi/profile/profiled.sh"
-compile_mpi -O2 -o sites "$here/sites.c"
+compile_mpi -O2 -Wl,--build-id -o sites "$here/sites.c"
 at() {
     line_of sites.c "$1"
 }
