@@ -5,7 +5,7 @@ include_HEADERS += opal/wtime.h opal/wtime.hpp opal/wtime.f90
 noinst_LTLIBRARIES += libopal.la
 libopal_la_SOURCES = \
     opal/base/arithmetic.c opal/base/arithmetic.h opal/base/compiler.h opal/base/hash.h opal/base/relaxed.h \
-    opal/clock/counter.h opal/clock/counter_aarch64.h opal/clock/counter_none.h \
+    opal/clock/reading.h opal/clock/counter.h opal/clock/counter_aarch64.h opal/clock/counter_none.h \
     opal/clock/counter_x86_64.h opal/clock/epoch.c opal/clock/epoch.h opal/clock/fast.c \
     opal/clock/fast.h opal/clock/setting.c opal/clock/source.h opal/clock/step.c \
     opal/clock/step.h opal/clock/system.h \

@@ -7,12 +7,6 @@
 #define OPAL_CLOCK_COUNTER_H
 
 #include "config.h"
-#include "opal/base/compiler.h"
-
-struct opal_reading {
-    uint64_t ticks;
-    uint32_t low; /* the low half of `ticks`, which x86 delivers two instructions sooner */
-};
 
 /* Tests bring a counter of their own. */
 #ifdef OPAL_INJECTED_COUNTER

@@ -2,7 +2,7 @@
 #ifndef OPAL_CLOCK_COUNTER_NONE_H
 #define OPAL_CLOCK_COUNTER_NONE_H
 
-#include "opal/clock/counter.h"
+#include "opal/clock/reading.h"
 #include "opal/clock/system.h"
 
 #define OPAL_COUNTER_NAME "none"

@@ -1,7 +1,7 @@
 #ifndef OPAL_CLOCK_COUNTER_X86_64_H
 #define OPAL_CLOCK_COUNTER_X86_64_H
 
-#include "opal/clock/counter.h"
+#include "opal/clock/reading.h"
 
 #define OPAL_COUNTER_NAME "tsc"
 

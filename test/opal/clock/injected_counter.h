@@ -2,7 +2,7 @@
 #ifndef TEST_OPAL_CLOCK_INJECTED_COUNTER_H
 #define TEST_OPAL_CLOCK_INJECTED_COUNTER_H
 
-#include "opal/clock/counter.h"
+#include "opal/clock/reading.h"
 
 #define OPAL_COUNTER_NAME "injected"
 
