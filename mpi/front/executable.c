@@ -69,7 +69,7 @@ struct executable executable_inspect(void)
         return found;
     }
     const size_t size = fstat(file, &status) == 0 ? (size_t)status.st_size : 0;
-    void *bytes = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, file, 0);
+    void *bytes = size > 0 ? mmap(nullptr, size, PROT_READ, MAP_PRIVATE, file, 0) : MAP_FAILED;
     close(file);
     if (bytes != MAP_FAILED) {
         found = inspect((struct image){.bytes = bytes, .size = size});

@@ -61,7 +61,8 @@ static int add_up(int folder, int size)
 {
     int total = 0;
     bool *is_counted = calloc((size_t)size, sizeof *is_counted);
-    DIR *listing = is_counted != nullptr ? fdopendir(dup(folder)) : nullptr;
+    const int copy = is_counted != nullptr ? dup(folder) : -1;
+    DIR *listing = copy >= 0 ? fdopendir(copy) : nullptr;
     for (const struct dirent *file = nullptr;
          listing != nullptr && (file = readdir(listing)) != nullptr;) {
         char *plus = nullptr;
@@ -73,6 +74,8 @@ static int add_up(int folder, int size)
     }
     if (listing != nullptr) {
         closedir(listing);
+    } else if (copy >= 0) {
+        close(copy);
     }
     free(is_counted);
     return total;

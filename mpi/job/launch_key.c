@@ -32,7 +32,7 @@ static uint64_t ask_hydra(void)
     struct sockaddr_storage address = {};
     socklen_t address_size = sizeof address;
     char answer[512] = "";
-    if (getsockname(hydra.fd, (struct sockaddr *)&address, &address_size) != 0 ||
+    if (hydra.fd < 0 || getsockname(hydra.fd, (struct sockaddr *)&address, &address_size) != 0 ||
         address.ss_family != AF_UNIX ||
         send(hydra.fd, question, sizeof question - 1, MSG_NOSIGNAL) < 0) {
         return 0;

@@ -30,6 +30,7 @@ static const struct words {
 static void add_suspect(struct health *health, size_t host, const char *peer,
                         const struct fault *fault, char *lead)
 {
+    /* NOLINTNEXTLINE(*NullDereference): a host with faulty links has a mildest one. */
     const struct words *said = &words[fault->measure];
     struct text text;
     FILE *reason = text_begin(&text);

@@ -161,6 +161,7 @@ int compare_launch(const char *command, result_list *launches)
         length--;
     }
     char *line = memory_format("%.*s --format json -o - </dev/null", (int)length, command);
+    /* NOLINTNEXTLINE(bugprone-command-processor): the line is the user's own command. */
     FILE *pipe = popen(line, "r");
     free(line);
     if (pipe == nullptr) {

@@ -30,6 +30,7 @@ static void find_program(const char *name, char path[PATH_MAX])
         if (is_program(path)) {
             return;
         }
+        /* NOLINTNEXTLINE(*ArrayBound): strcspn stays inside the text. */
         folder = folder[length] == ':' ? folder + length + 1 : nullptr;
     }
     snprintf(path, PATH_MAX, "%s%s", is_bare && is_program(name) ? "./" : "", name);
@@ -86,6 +87,7 @@ int launch_program(char **arguments, const char *tool)
         command_note("%s cannot take a preload, because %s; it runs without wtime", arguments[0],
                      obstacle);
     }
+    /* NOLINTNEXTLINE(*GenericTaint): running the user's program is the purpose. */
     execvp(path, arguments);
     return command_fail("cannot run %s: %s", arguments[0], strerror(errno));
 }

@@ -204,6 +204,7 @@ static void narrow_by_path(struct parts *parts)
             narrow(parts, has_launcher, program);
         }
         free(program);
+        /* NOLINTNEXTLINE(*ArrayBound): strcspn stays inside the text. */
         folder = !exists && folder[length] == ':' ? folder + length + 1 : nullptr;
     }
 }

@@ -28,6 +28,7 @@ char *result_read_bytes(FILE *stream, size_t *size, struct problem *problem)
         }
         /* No text starts with a null, so an endless stream of them need not be read on. */
         if (*size < room || *bytes == '\0') {
+            /* NOLINTNEXTLINE(*ArrayBound): there is one byte more than the room. */
             bytes[*size] = '\0';
             return bytes;
         }
@@ -69,6 +70,7 @@ bool result_read(const char *path, struct result *result, struct problem *proble
     if (stream != stdin) {
         fclose(stream);
     }
+    /* NOLINTNEXTLINE(*unix.Stream): a file that was opened here is never stdin. */
     if (bytes == nullptr) {
         return false;
     }

@@ -51,6 +51,7 @@ static bool read_sites(struct reading *reading)
     return is_one_rank;
 }
 
+/* NOLINTBEGIN(*unix.Malloc): the analyser loses track of `text`, which timeline_read frees. */
 static bool read_span(struct reading *reading)
 {
     struct timeline *timeline = reading->timeline;
@@ -122,6 +123,7 @@ bool timeline_read(struct timeline *timeline, FILE *stream)
     free(reading.text);
     return is_good && feof(stream) && timeline->ranks.count > 0;
 }
+/* NOLINTEND(*unix.Malloc) */
 
 void timeline_free(struct timeline *timeline)
 {

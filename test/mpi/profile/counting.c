@@ -187,7 +187,7 @@ static void children(void)
         exit(0);
     }
     wait(nullptr);
-    ranks_check(system("true") == 0, "a shell runs"); /* NOLINT(cert-env33-c) */
+    ranks_check(system("true") == 0, "a shell runs"); /* NOLINT(bugprone-command-processor) */
 }
 
 static void paused(void)

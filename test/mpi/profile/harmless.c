@@ -279,7 +279,7 @@ static void polite(void)
 /* Its handler is from before MPI_Init. The child resets it, as Python's subprocess does. */
 static void forking(void)
 {
-    if (vfork() == 0) {           /* NOLINT(clang-analyzer-security.insecureAPI.vfork) */
+    if (vfork() == 0) {           /* NOLINT(*insecureAPI.vfork,*unsafe-functions) */
         signal(SIGTERM, SIG_DFL); /* NOLINT(clang-analyzer-unix.Vfork) */
         _exit(0);
     }

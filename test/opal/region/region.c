@@ -21,8 +21,11 @@ static void take_report(wtime_format format)
 {
     static const char path[] = "region-report.tmp";
     FILE *file = fopen(path, "w+b");
-    wtime_region_report(file, format);
-    rewind(file);
+    if (file == nullptr || wtime_region_report(file, format) == WTIME_ERR_WRITE ||
+        fseek(file, 0, SEEK_SET) != 0) {
+        perror(path);
+        exit(EXIT_FAILURE);
+    }
     report[fread(report, 1, sizeof report - 1, file)] = '\0';
     fclose(file);
     remove(path);

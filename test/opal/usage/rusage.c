@@ -23,6 +23,9 @@ static void make_system_calls(void)
 {
     static char zeros[1 << 20];
     FILE *source = fopen("/dev/zero", "r");
+    if (source == nullptr) {
+        return;
+    }
     const int64_t end_ns = work_clock_ns(CLOCK_THREAD_CPUTIME_ID) + 150 * MS;
     while (work_clock_ns(CLOCK_THREAD_CPUTIME_ID) < end_ns &&
            fread(zeros, sizeof zeros, 1, source)) {
