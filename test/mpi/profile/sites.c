@@ -11,6 +11,7 @@ void PLUGIN(void);
 void PLUGIN(void)
 {
     MPI_Barrier(MPI_COMM_WORLD); /* plugin */
+    __asm__ volatile("");        /* or else the call may become a jump, which leaves no frame */
 }
 void (*entry)(void) = PLUGIN;
 #else
