@@ -24,7 +24,7 @@ static inline void work_burn_ns(int64_t ns)
 {
     const int64_t end_ns = work_clock_ns(CLOCK_THREAD_CPUTIME_ID) + ns;
     while (work_clock_ns(CLOCK_THREAD_CPUTIME_ID) < end_ns) {
-        for (volatile int i = 0; i < 20000; i++) {
+        for (volatile int i = 0; i < 20000; i = i + 1) {
         }
     }
 }

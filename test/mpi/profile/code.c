@@ -99,8 +99,8 @@ static APART void reading(void)
     close(ends[1]);
 }
 
-/* Inlined by every compiler, so that the finding names no caller of it. */
-static inline __attribute__((always_inline)) void step(const char *how)
+/* If it were inlined, the finding would name its caller too. */
+static APART void step(const char *how)
 {
     int value = 0;
     wtime_region_begin("step");
