@@ -47,7 +47,10 @@ endif
 if BUILD_COMMAND
 tool_programs = test/tools/rewrite
 c_tests += test/mpi/cause/programs test/mpi/profile/schedule test/tools/deadlock test/tools/names \
-    test/mpi/profile/spin test/tools/suspects
+    test/tools/suspects
+endif
+if BUILD_PROFILE
+c_tests += test/mpi/profile/spin
 endif
 test_mpi_cause_programs_LDADD = libcause.la libopal.la -lm
 test_tools_rewrite_LDADD = libtools.la libjob.la $(LDADD)
