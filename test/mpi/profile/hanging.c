@@ -10,7 +10,7 @@
 
 static int value;
 
-static void sum(MPI_Comm comm)
+[[gnu::noinline]] static void sum(MPI_Comm comm)
 {
     MPI_Allreduce(MPI_IN_PLACE, &value, 1, MPI_INT, MPI_SUM, comm); /* sum */
 }

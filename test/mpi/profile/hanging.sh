@@ -17,7 +17,7 @@ start ring 3
 start two_of_three 3
 start with_threads 1
 check "a rank that never came" comes_to_say skipping \
-    "^the job is stuck: rank 2 never came, and has gone on to MPI_Finalize.*; rank 1 waits in MPI_Allreduce at $(line_of hanging.c sum)( \(via skipping .*\))? for rank 2 on workers$"
+    "^the job is stuck: rank 2 never came, and has gone on to MPI_Finalize.*; rank 1 waits in MPI_Allreduce at $(line_of hanging.c sum) for rank 2 on workers$"
 check "  though an earlier run has left a profile of that name" grep -q "skipping.json is from an earlier run" err
 check "a mismatched collective" comes_to_say mismatch \
     "^the job is stuck in a mismatched collective on MPI_COMM_WORLD: rank 1 called MPI_Barrier at $(line_of hanging.c mismatch), but rank 0 and 1 other called MPI_Gather"
