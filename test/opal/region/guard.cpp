@@ -42,7 +42,8 @@ int main()
     survive(throw_past_an_end);
     {
         const wtime::region temporary(std::string("a name that is too long to be stored in place"));
-        [[maybe_unused]] const std::string over_it(45, 'x');
+        const std::string over_it(45, 'x');
+        static_cast<void>(over_it);
         const wtime::region nameless(static_cast<const char *>(nullptr));
         wtime_region_begin("from C");
         wtime_region_end("from C");
