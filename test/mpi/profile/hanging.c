@@ -10,9 +10,11 @@
 
 static int value;
 
+/* Neither inlined nor ending in a jump to the MPI, so that each compiler gives the same site. */
 [[gnu::noinline]] static void sum(MPI_Comm comm)
 {
     MPI_Allreduce(MPI_IN_PLACE, &value, 1, MPI_INT, MPI_SUM, comm); /* sum */
+    value = 0;
 }
 
 static void rest([[maybe_unused]] int number)
