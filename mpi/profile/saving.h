@@ -13,8 +13,10 @@ enum saving_purpose {
 /* Safe in signal handlers. False if the file could not be written. */
 bool saving_save(struct profile_occasion occasion, enum saving_purpose purpose);
 
-/* The same for now, in two steps, for the watcher alone: into memory, and from there to the file.
- */
+/* Where figures go that the program has not asked for: never over those that it has. */
+const char *saving_path(void);
+
+/* Saves for now in two steps, for the watcher alone: into memory, and from there to the file. */
 void saving_take_figures(void);
 void saving_write_figures(void);
 void saving_drop_figures(void);

@@ -46,6 +46,14 @@ static void aborts(void)
     MPI_Abort(MPI_COMM_WORLD, 7);
 }
 
+static void saves_and_aborts(void)
+{
+    barriers();
+    MPI_Pcontrol(2);
+    barriers();
+    MPI_Abort(MPI_COMM_WORLD, 7);
+}
+
 static void abort_job(MPI_Comm *comm, [[maybe_unused]] int *code, ...)
 {
     MPI_Abort(*comm, 7);
@@ -196,11 +204,13 @@ static void regions(void)
 int main(int argc, char **argv)
 {
     static const struct scenario scenarios[] = {
-        SCENARIO(barriers),        SCENARIO(aborts),    SCENARIO(aborts_in_handler),
-        SCENARIO(exits),           SCENARIO(crashes),   SCENARIO(is_terminated),
-        SCENARIO(survives),        SCENARIO(spawns),    SCENARIO(regions),
-        SCENARIO(is_signalled),    SCENARIO(overflows), SCENARIO(is_undisturbed),
-        SCENARIO(holds_the_loader)};
+        SCENARIO(barriers),          SCENARIO(aborts),
+        SCENARIO(aborts_in_handler), SCENARIO(exits),
+        SCENARIO(crashes),           SCENARIO(is_terminated),
+        SCENARIO(survives),          SCENARIO(spawns),
+        SCENARIO(regions),           SCENARIO(is_signalled),
+        SCENARIO(overflows),         SCENARIO(is_undisturbed),
+        SCENARIO(holds_the_loader),  SCENARIO(saves_and_aborts)};
     last_signal = argc > 2 ? (int)strtol(argv[2], nullptr, 10) : 0;
     if (argc > 1 && strcmp(argv[1], "exits") == 0) {
         wtime_region_begin("before MPI");
