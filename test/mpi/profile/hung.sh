@@ -27,10 +27,14 @@ start() {
     mpi $ranks nice -n "${niceness:-19}" "$wtime" profile -o $scenario.json "$@" ./hanging $scenario >$scenario.log 2>&1 </dev/null &
 }
 
-# kill_outright [NAME]
+# kill_outright [NAME]: the launcher is stopped meanwhile, or the first death would make it send the others SIGTERM.
 kill_outright() {
     for pids in ${1:-*}.pids; do
-        test ! -f "$pids" || kill -KILL $(cat "$pids") 2>/dev/null
+        test -f "$pids" || continue
+        launchers=$(for pid in $(cat "$pids"); do sed -n 's/^PPid:[^0-9]*//p' /proc/$pid/status; done 2>/dev/null | grep -v -x '[01]')
+        kill -STOP $launchers 2>/dev/null
+        kill -KILL $(cat "$pids") 2>/dev/null
+        kill -CONT $launchers 2>/dev/null
         rm -f "$pids"
     done
 }
