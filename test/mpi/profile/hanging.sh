@@ -58,7 +58,11 @@ check "  and when it finishes, it leaves one file" eval 'holds healthy.json .com
 # This job is timed, so it keeps its usual priority.
 niceness=0 start endless 3 --timeline t.json
 for _ in $(seq 400); do test "$(echo endless.rank?.json | wc -w)" -eq 3 || sleep 0.1; done
-comes_to_say endless "^the job is still running"
+# The slow rank saves again, when the run is over twice as long.
+twice_as_long() {
+    jq -e -s '.[1].ranks[0].wall_s > 2 * .[0].ranks[0].wall_s' endless.rank1.json endless.later.rank1.json >/dev/null 2>&1
+}
+for _ in $(seq 400); do twice_as_long && break || sleep 0.1; done
 kill_outright endless
 wait
 check "a job that is killed outright still has its slow rank" \
@@ -66,4 +70,8 @@ check "a job that is killed outright still has its slow rank" \
 check "  and its timeline" holds t.rank0.json '(.complete | not) and ([.traceEvents[] | select(.ph == "X")] | length > 9 and all(.ts >= 0))'
 check "  what MPI_Pcontrol(2) saved stays as it was, and names that rank too" eval 'run "$wtime" report endless.rank*.json &&
     shows "^rank 1 is slow" "^MPI_Allreduce +27 "'
+run "$wtime" report endless.rank0.json endless.later.rank1.json endless.rank2.json
+more_s=$(sed -n -E '1s/.* spends ([0-9.]+ m?s) more than.*/\1/p' out | sed 's/ ms/e-3/; s/ s//')
+check "  a rank that saved later is not said to spend more than the others' whole run" \
+    holds endless.rank0.json ".ranks[0].wall_s | $more_s > . / 4 and $more_s < . * 1.01"
 finish
