@@ -105,7 +105,7 @@ static void save_last_words(const char *ended, bool has_backtrace, bool is_from_
     }
     end =
         stpcpy(end, saved ? "for what the ranks have saved, run: wtime report " : "cannot write ");
-    stpcpy(stpcpy(end, saved ? profile.settings.output : saving_path()), "\n");
+    stpcpy(stpcpy(end, saved ? profile.settings.output : profile.part_path), "\n");
     say_safely(line);
 }
 

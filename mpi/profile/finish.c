@@ -27,9 +27,9 @@ static void report(void)
     }
     if (failure != nullptr && is_saved) {
         job_say("%s, so each rank leaves a file for 'wtime report', such as %s", failure,
-                saving_path());
+                profile.part_path);
     } else if (failure != nullptr) {
-        job_say("%s, and %s cannot be written: the profile is lost", failure, saving_path());
+        job_say("%s, and %s cannot be written: the profile is lost", failure, profile.part_path);
     }
 }
 

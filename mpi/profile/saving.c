@@ -54,15 +54,11 @@ static void remove_file_for_now(void)
     }
 }
 
-const char *saving_path(void)
-{
-    return keeps_first_path ? profile.later_path : profile.part_path;
-}
-
 /* A reader sees the old file or the new one, whole. */
 static bool put_in_place(const char *scratch, enum saving_purpose purpose)
 {
-    const char *path = purpose == SAVING_TO_KEEP ? profile.part_path : saving_path();
+    const char *path =
+        purpose == SAVING_FOR_NOW && keeps_first_path ? profile.later_path : profile.part_path;
     if (rename(scratch, path) != 0) {
         return false;
     }

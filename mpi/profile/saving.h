@@ -5,18 +5,16 @@
 #include "mpi/profile/part.h"
 
 enum saving_purpose {
-    SAVING_FOR_NOW, /* the rank may go on. The file is removed if the job finishes */
-    SAVING_TO_KEEP, /* the program has asked for it */
-    SAVING_AT_THE_END,
+    SAVING_FOR_NOW,    /* the rank may go on. The file is removed if the job finishes */
+    SAVING_TO_KEEP,    /* the program has asked for it */
+    SAVING_AT_THE_END, /* replaces a kept file too: users look there for how the rank ended */
 };
 
 /* Safe in signal handlers. False if the file could not be written. */
 bool saving_save(struct profile_occasion occasion, enum saving_purpose purpose);
 
-/* Where figures go that the program has not asked for: never over those that it has. */
-const char *saving_path(void);
-
-/* Saves for now in two steps, for the watcher alone: into memory, and from there to the file. */
+/* The same for now, in two steps, for the watcher alone: into memory, and from there to the file.
+ */
 void saving_take_figures(void);
 void saving_write_figures(void);
 void saving_drop_figures(void);

@@ -16,10 +16,8 @@ check "  a rank's file is a profile in its own right" holds p.rank1.json '
     (.calls[] | select(.name == "MPI_Barrier") | .count) == 10 and (.ranks[0].frames | length) > 1'
 
 profiled 1 ./ending saves_and_aborts
-check "a bad end leaves what MPI_Pcontrol(2) saved as it was" \
-    holds p.rank0.json '.ranks[0].ended == "MPI_Pcontrol" and (.calls[] | select(.name == "MPI_Barrier") | .count) == 10'
-check "  and the report is of the end" eval 'run "$wtime" report p.json && shows "MPI_Abort" "^MPI_Barrier +20 "'
-rm -f p.later.rank0.json
+check "the end's figures replace those that MPI_Pcontrol(2) saved, and include them" holds p.rank0.json '
+    .ranks[0].ended == "MPI_Abort" and (.calls[] | select(.name == "MPI_Barrier") | .count) == 20'
 
 profiled 2 ./ending is_terminated
 check "SIGTERM still ends the job" test $status -ne 0 -a $status -ne 124
