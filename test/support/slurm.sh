@@ -32,6 +32,8 @@ NodeName=host2 NodeAddr=10.213.0.2 CPUs=4
 PartitionName=all Nodes=host1,host2 Default=YES
 END
     export SLURM_CONF=$scratch/slurm/slurm.conf
+    # By default, Open MPI 4.1 crashes in MPI_Init now and then, also without wtime (docs/slurm.md).
+    export SLURM_PMIX_FENCE=tree
     echo "mount --bind $scratch/slurm/hosts /etc/hosts" >host-setup
     mpi_seconds=1000 on_head slurmctld -D >slurm/control.log 2>&1 </dev/null &
     for host in 1 2; do
