@@ -73,32 +73,31 @@ static void say_safely(const char *text)
     job_lower_shield(&shield);
 }
 
-static bool save(const char *ended, bool has_backtrace, enum saving_purpose purpose)
+static bool save(struct profile_occasion occasion, enum saving_purpose purpose)
 {
     sigset_t all;
     sigset_t before;
     sigfillset(&all);
     pthread_sigmask(SIG_BLOCK, &all, &before);
-    const struct profile_occasion occasion = {
-        .ended = ended, .tells_where = true, .has_backtrace = has_backtrace};
+    occasion.tells_where = true;
     const bool saved = saving_save(occasion, purpose);
     pthread_sigmask(SIG_SETMASK, &before, nullptr);
     return saved;
 }
 
-static void save_last_words(const char *ended, bool has_backtrace, bool is_from_outside)
+static void save_last_words(struct profile_occasion occasion, bool is_from_outside)
 {
     static char line[3 * sizeof profile.part_path + 256];
     if (!may_save()) {
         return;
     }
-    const bool saved = save(ended, has_backtrace, SAVING_AT_THE_END);
+    const bool saved = save(occasion, SAVING_AT_THE_END);
     /* One line for the job, from rank 0 or from the rank that ended it. */
     if (atomic_exchange(&has_last_words, true) || (profile.place.rank != 0 && is_from_outside)) {
         return;
     }
-    char *end =
-        stpcpy(stpcpy(stpcpy(line, "wtime profile: "), ended), " came before MPI_Finalize; ");
+    char *end = stpcpy(stpcpy(stpcpy(line, "wtime profile: "), occasion.ended),
+                       " came before MPI_Finalize; ");
     if (timeline_file_of_rank() != nullptr) {
         end = stpcpy(end, "each rank's timeline is in a file such as ");
         end = stpcpy(stpcpy(end, timeline_file_of_rank()), "; ");
@@ -111,7 +110,7 @@ static void save_last_words(const char *ended, bool has_backtrace, bool is_from_
 
 void profile_save_last_words(const char *ended)
 {
-    save_last_words(ended, true, false);
+    save_last_words((struct profile_occasion){.ended = ended, .has_backtrace = true}, false);
 }
 
 static void after_destructors([[maybe_unused]] int status, void *)
@@ -144,16 +143,20 @@ static void on_signal(int number, siginfo_t *info, void *context)
     const struct sigaction *previous = &copy;
     const bool is_fault = caught->meaning == FAULT;
     const bool is_own_doing = is_fault || number == SIGPIPE || number == SIGXFSZ;
-    /* A signal from outside may land on any thread, such as one of the MPI's. */
-    const bool has_backtrace = is_own_doing || lead_is_this_thread;
     /* If it is not installed, a later handler of the program's is passing the signal on. */
-    if (previous->sa_handler == SIG_DFL && is_installed(number)) {
-        save_last_words(caught->name, has_backtrace, !is_own_doing);
+    const bool is_first = is_installed(number);
+    const struct profile_occasion occasion = {
+        .ended = caught->name,
+        /* A signal from outside may land on any thread, such as one of the MPI's. */
+        .has_backtrace = is_own_doing || lead_is_this_thread,
+        .signal_return = is_first ? __builtin_return_address(0) : nullptr};
+    if (previous->sa_handler == SIG_DFL && is_first) {
+        save_last_words(occasion, !is_own_doing);
         own_sigaction(number, previous, nullptr);
         raise(number);
     } else if (may_save() && !(is_fault && atomic_exchange(&has_seen_fault, true))) {
         /* The program may live on; and some runtimes fault all the time, on purpose. */
-        save(caught->name, has_backtrace, SAVING_FOR_NOW);
+        save(occasion, SAVING_FOR_NOW);
     }
     errno = saved_errno;
     if (previous->sa_handler != SIG_DFL && (previous->sa_flags & SA_SIGINFO)) {

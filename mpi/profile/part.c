@@ -174,8 +174,7 @@ static void put_rank(struct opal_writer *out, const struct part_figures *all,
     opal_put_seconds(out, "wall_s", lifetime.usage.wall_ns);
     opal_put_seconds(out, "user_s", lifetime.usage.user_ns);
     opal_put_seconds(out, "system_s", lifetime.usage.system_ns);
-    const int64_t inside_ns =
-        occasion.tells_where ? whereabouts_put(out, occasion.has_backtrace) : 0;
+    const int64_t inside_ns = occasion.tells_where ? whereabouts_put(out, occasion) : 0;
     opal_put_seconds(out, "mpi_s", all->time_ns + inside_ns);
     opal_put_seconds(out, "wait_s", all->wait_ns);
     opal_put_seconds(out, "undecided_s", all->undecided_ns + inside_ns);

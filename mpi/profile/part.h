@@ -7,9 +7,10 @@
 #include "opal/text/writer.h"
 
 struct profile_occasion {
-    const char *ended;  /* why the figures are taken */
-    bool tells_where;   /* include what the rank is doing now (whereabouts.h) */
-    bool has_backtrace; /* include a backtrace of the calling thread */
+    const char *ended;         /* why the figures are taken */
+    bool tells_where;          /* include what the rank is doing now (whereabouts.h) */
+    bool has_backtrace;        /* include a backtrace of the calling thread */
+    const void *signal_return; /* where the system's call of a signal handler returns to; or null */
 };
 
 /* False if the figures could not be written. */

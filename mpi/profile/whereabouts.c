@@ -9,14 +9,17 @@
 #include "mpi/profile/stacks.h"
 #include "mpi/profile/watcher.h"
 
-static void put_backtrace(struct opal_writer *out)
+static void put_backtrace(struct opal_writer *out, const void *signal_return)
 {
     void *addresses[2 * PROFILE_MAX_DEPTH];
     struct opal_frame frames[OPAL_COUNT_OF(addresses)];
     const struct opal_module *ours = opal_known_frame_at((uintptr_t)job_tool_name).module;
     const int count = backtrace(addresses, OPAL_COUNT_OF(addresses));
     for (int i = 0; i < count; i++) {
-        frames[i] = opal_known_frame_at((uintptr_t)addresses[i]);
+        /* A reader looks one byte back, into the call that a return address follows. A signal
+         * leaves the address of the instruction itself, so one is added. */
+        const bool is_interrupted = i > 0 && addresses[i - 1] == signal_return;
+        frames[i] = opal_known_frame_at((uintptr_t)addresses[i] + is_interrupted);
     }
     /* A sanitizer puts a frame of its own before ours. */
     int own = count > 0 && frames[0].module != ours;
@@ -72,8 +75,9 @@ static void put_outside(struct opal_writer *out, const struct profile_path *last
     }
 }
 
-int64_t whereabouts_put(struct opal_writer *out, bool has_backtrace)
+int64_t whereabouts_put(struct opal_writer *out, struct profile_occasion occasion)
 {
+    const bool has_backtrace = occasion.has_backtrace;
     const struct profile_thread *thread = find_telling_thread();
     const struct profile_path *inside = thread != nullptr ? OPAL_LOAD(thread->inside) : nullptr;
     const struct profile_path *last = thread != nullptr ? OPAL_LOAD(thread->last) : nullptr;
@@ -97,7 +101,7 @@ int64_t whereabouts_put(struct opal_writer *out, bool has_backtrace)
         put_outside(out, last, progress_ns, has_backtrace);
     }
     if (has_backtrace) {
-        put_backtrace(out);
+        put_backtrace(out, occasion.signal_return);
     }
     /* A loop may sleep between its polls. */
     const bool has_polled = last != nullptr && thread->polled_ns > OPAL_LOAD(thread->progress_ns);

@@ -3,9 +3,9 @@
 #ifndef MPI_PROFILE_WHEREABOUTS_H
 #define MPI_PROFILE_WHEREABOUTS_H
 
-#include "opal/text/writer.h"
+#include "mpi/profile/part.h"
 
 /* Writes members of the rank's JSON object. Returns how long the call in progress has lasted. */
-int64_t whereabouts_put(struct opal_writer *out, bool has_backtrace);
+int64_t whereabouts_put(struct opal_writer *out, struct profile_occasion occasion);
 
 #endif

@@ -81,6 +81,13 @@ static void crashes(void)
     raise(SIGSEGV);
 }
 
+/* The instruction that faults is the first of its line. */
+static void traps(void)
+{
+    barriers();
+    __builtin_trap(); /* trap */
+}
+
 static int last_signal;
 
 static void is_signalled(void)
@@ -204,13 +211,11 @@ static void regions(void)
 int main(int argc, char **argv)
 {
     static const struct scenario scenarios[] = {
-        SCENARIO(barriers),          SCENARIO(aborts),
-        SCENARIO(aborts_in_handler), SCENARIO(exits),
-        SCENARIO(crashes),           SCENARIO(is_terminated),
-        SCENARIO(survives),          SCENARIO(spawns),
-        SCENARIO(regions),           SCENARIO(is_signalled),
-        SCENARIO(overflows),         SCENARIO(is_undisturbed),
-        SCENARIO(holds_the_loader),  SCENARIO(saves_and_aborts)};
+        SCENARIO(barriers),       SCENARIO(aborts),           SCENARIO(aborts_in_handler),
+        SCENARIO(exits),          SCENARIO(crashes),          SCENARIO(traps),
+        SCENARIO(is_terminated),  SCENARIO(survives),         SCENARIO(spawns),
+        SCENARIO(regions),        SCENARIO(is_signalled),     SCENARIO(overflows),
+        SCENARIO(is_undisturbed), SCENARIO(holds_the_loader), SCENARIO(saves_and_aborts)};
     last_signal = argc > 2 ? (int)strtol(argv[2], nullptr, 10) : 0;
     if (argc > 1 && strcmp(argv[1], "exits") == 0) {
         wtime_region_begin("before MPI");

@@ -53,6 +53,9 @@ done
 profiled 1 ./ending overflows
 check "so does the overflow of its stack" reports "rank 0 was ended by SIG(SEGV|ABRT) outside MPI, in descend at ending.c" "MPI_Barrier +10 "
 
+profiled 1 ./ending traps
+check "a fault is on its own line, not the one before" reports "outside MPI, in traps at $(line_of ending.c trap)$"
+
 profiled 1 ./ending aborts_in_handler
 check "MPI_Abort from an error handler, while paused" reports "rank 0 was ended by MPI_Abort inside MPI_Send"
 
