@@ -6,7 +6,8 @@ endif
 libtools_la_LIBTOOLFLAGS = $(compile_once)
 libtools_la_SOURCES = tools/analysis/blames.c tools/analysis/blames.h tools/analysis/booking.c \
     tools/analysis/booking.h tools/analysis/changes.c tools/analysis/changes.h \
-    tools/analysis/code.c tools/analysis/code.h tools/analysis/comparison.c \
+    tools/analysis/code.c tools/analysis/code.h tools/analysis/common_span.c \
+    tools/analysis/common_span.h tools/analysis/comparison.c \
     tools/analysis/comparison.h tools/analysis/deadlock.c tools/analysis/deadlock.h \
     tools/analysis/excess.c tools/analysis/excess.h tools/analysis/faults.c \
     tools/analysis/faults.h tools/analysis/finding.c tools/analysis/finding.h \

@@ -52,33 +52,19 @@ static bool is_held_up(const struct finding *finding, const struct profile_rank 
            (rank->wait_s > 0 || finding->kind == FINDING_UNEVEN_WORK);
 }
 
-/* The ranks of a job that has not finished saved at different times. One that saved later would
- * seem to spend longer on everything, so each is scaled to the shortest run. */
-static double share_compared(const struct profile *profile, const struct profile_rank *rank,
-                             double shortest_s)
-{
-    return profile->complete == FLAG_NO && rank->wall_s > shortest_s ? shortest_s / rank->wall_s
-                                                                     : 1;
-}
-
 static void add_blamed(struct adding *adding, const struct finding *finding)
 {
     double slow = 0;
     double others = 0;
-    double shortest_s = INFINITY;
     LIST_EACH (rank, adding->profile->ranks) {
         slow += finding_blames(finding, rank);
         others += is_held_up(finding, rank);
-        if ((finding_blames(finding, rank) || is_held_up(finding, rank)) && rank->wall_s > 0) {
-            shortest_s = fmin(shortest_s, rank->wall_s);
-        }
     }
     LIST_EACH (rank, adding->profile->ranks) {
         if (slow > 0 && others > 0) {
-            const double share = share_compared(adding->profile, rank, shortest_s);
             add_whole_run(adding, rank,
-                          (struct excess){.own_s = share * finding_blames(finding, rank) / slow,
-                                          .others_s = share * is_held_up(finding, rank) / others});
+                          (struct excess){.own_s = finding_blames(finding, rank) / slow,
+                                          .others_s = is_held_up(finding, rank) / others});
         }
     }
 }

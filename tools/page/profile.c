@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "tools/analysis/common_span.h"
 #include "tools/analysis/onset.h"
 #include "tools/page/page.h"
 #include "tools/page/peers.h"
@@ -26,8 +27,9 @@ static const struct record run_record = {sizeof(RECORD), run_fields};
 
 static void write_run(FILE *page, const struct profile *profile, const struct finding *finding)
 {
-    const struct finding waiting = finding_of_waiting(profile);
-    const struct onset onset = onset_of(profile, &waiting);
+    struct common_span span = common_span_of(profile);
+    const struct finding waiting = finding_of_waiting(span.profile);
+    const struct onset onset = onset_of(span.profile, &waiting);
     const struct profile_rank *rank = finding->rank;
     if (finding->kind == FINDING_STUCK || finding->kind == FINDING_HELD_UP) {
         rank = finding->stall.rank;
@@ -40,6 +42,7 @@ static void write_run(FILE *page, const struct profile *profile, const struct fi
                             .from_s = onset.stands_out ? onset.from_s : NAN,
                             .to_s = onset.stands_out ? onset.to_s : NAN};
     page_data(page, "run", (struct table){.record = &run_record, .items = &run, .count = 1});
+    common_span_free(&span);
 }
 
 static void write_shares(FILE *page, const struct profile *profile)

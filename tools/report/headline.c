@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "tools/analysis/code.h"
+#include "tools/analysis/common_span.h"
 #include "tools/analysis/shares.h"
 #include "tools/base/index.h"
 #include "tools/base/text.h"
@@ -236,10 +237,6 @@ static void write_waiting(FILE *stream, const struct profile *profile,
 static void write_unfinished(FILE *stream, const struct profile *profile,
                              const struct finding *finding)
 {
-    double saved_s = 0;
-    LIST_EACH (rank, profile->ranks) {
-        saved_s = fmax(saved_s, rank->saved_s);
-    }
     if (strcmp(finding->rank->ended, "running") == 0) {
         fputs("the job is still running, or was killed outright. ", stream);
     } else {
@@ -249,9 +246,11 @@ static void write_unfinished(FILE *stream, const struct profile *profile,
         stall_write(stream, profile, &finding->stall);
         return;
     }
-    const struct finding waiting = finding_of_waiting(profile);
-    fprintf(stream, "In its first %s, ", SECONDS(saved_s));
-    write_waiting(stream, profile, &waiting);
+    struct common_span span = common_span_of(profile);
+    const struct finding waiting = finding_of_waiting(span.profile);
+    fprintf(stream, "In its first %s, ", SECONDS(span.length_s));
+    write_waiting(stream, span.profile, &waiting);
+    common_span_free(&span);
 }
 
 char *headline_of(const struct profile *profile, const struct finding *finding)

@@ -4,6 +4,7 @@
 #include <strings.h>
 
 #include "tools/analysis/code.h"
+#include "tools/analysis/common_span.h"
 #include "tools/analysis/functions.h"
 #include "tools/analysis/hosts.h"
 #include "tools/analysis/shares.h"
@@ -96,10 +97,12 @@ static void write_ends(FILE *stream, const struct profile *profile, size_t most,
 static void write_code(FILE *stream, const struct profile *profile, size_t most,
                        enum opal_format format)
 {
-    const struct finding finding = finding_of_waiting(profile);
-    struct code code = code_of(profile, &finding);
+    struct common_span span = common_span_of(profile);
+    const struct finding finding = finding_of_waiting(span.profile);
+    struct code code = code_of(span.profile, &finding);
     write_rows(stream, SECTION_CODE, TABLE_OF(code_row_record, code.rows), most, format);
     code_free(&code);
+    common_span_free(&span);
 }
 
 /* In a part of the run, the rows that have no time in it are last, and are left out. */

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "tools/analysis/common_span.h"
 #include "tools/analysis/onset.h"
 #include "tools/analysis/shares.h"
 #include "tools/report/headline.h"
@@ -132,19 +133,20 @@ static void write_onset(FILE *stream, const struct profile *profile, const struc
 
 void summary_write_efficiency(FILE *stream, const struct profile *profile, enum opal_format format)
 {
-    const struct efficiency efficiency = efficiency_of(profile);
-    const struct finding waiting = finding_of_waiting(profile);
+    struct common_span span = common_span_of(profile);
+    const struct efficiency efficiency = efficiency_of(span.profile);
+    const struct finding waiting = finding_of_waiting(span.profile);
     double init_s = NAN;
     LIST_EACH (rank, profile->ranks) {
         init_s = fmax(init_s, rank->init_s);
     }
     const struct finding lead = finding_of(profile);
     if (finding_is_of_the_end(&lead) && lead.kind != FINDING_UNFINISHED && waiting.caused_s > 0) {
-        char *headline = headline_of(profile, &waiting);
+        char *headline = headline_of(span.profile, &waiting);
         write_caveat(stream, true, "Until then", headline, format);
         free(headline);
     }
-    write_onset(stream, profile, &waiting, format);
+    write_onset(stream, span.profile, &waiting, format);
     char *value = memory_format("%s, from load balance %s and communication efficiency %s",
                                 opal_readable(efficiency.parallel, OPAL_SHARE).text,
                                 opal_readable(efficiency.load_balance, OPAL_SHARE).text,
@@ -154,6 +156,7 @@ void summary_write_efficiency(FILE *stream, const struct profile *profile, enum 
     write_caveat(stream, init_s > 0, "MPI_Init, which is in no other figure",
                  opal_readable(init_s, OPAL_SECONDS).text, format);
     free(value);
+    common_span_free(&span);
 }
 
 void summary_write(FILE *stream, const struct result *result, enum section_length length)

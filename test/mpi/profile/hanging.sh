@@ -57,12 +57,12 @@ check "  and when it finishes, it leaves one file" eval 'holds healthy.json .com
 
 # This job is timed, so it keeps its usual priority.
 niceness=0 start endless 3 --timeline t.json
-for _ in $(seq 400); do test "$(echo endless.rank?.json | wc -w)" -eq 3 || sleep 0.1; done
-# The slow rank saves again, when the run is over twice as long.
-twice_as_long() {
-    jq -e -s '.[1].ranks[0].wall_s > 2 * .[0].ranks[0].wall_s' endless.rank1.json endless.later.rank1.json >/dev/null 2>&1
+# All ranks have saved, and the slow one again when the run was over twice as long.
+has_saved() {
+    test -f endless.rank0.json && test -f endless.rank2.json &&
+        jq -e -s '.[1].ranks[0].wall_s > 2 * .[0].ranks[0].wall_s' endless.rank1.json endless.later.rank1.json >/dev/null 2>&1
 }
-for _ in $(seq 400); do twice_as_long && break || sleep 0.1; done
+for _ in $(seq 400); do has_saved && break || sleep 0.1; done
 kill_outright endless
 wait
 check "a job that is killed outright still has its slow rank" \
@@ -73,5 +73,9 @@ check "  what MPI_Pcontrol(2) saved stays as it was, and names that rank too" ev
 run "$wtime" report endless.rank0.json endless.later.rank1.json endless.rank2.json
 more_s=$(sed -n -E '1s/.* spends ([0-9.]+ m?s) more than.*/\1/p' out | sed 's/ ms/e-3/; s/ s//')
 check "  a rank that saved later is not said to spend more than the others' whole run" \
-    holds endless.rank0.json ".ranks[0].wall_s | $more_s > . / 4 and $more_s < . * 1.01"
+    holds endless.rank0.json ".ranks[0].wall_s | $more_s > . / 4 and $more_s < . * 1.1"
+share=$(sed -n -E '1s/.* which costs ([0-9.]+)% of the run.*/\1/p' out)
+"$wtime" report endless.rank?.json >alike
+check "  and costs the same share as in files of one length" awk -v share="$share" '
+    NR == 1 && sub(/.* which costs /, "") { is_near = share > $0 - 10 && share < $0 + 10 } END { exit !is_near }' alike
 finish

@@ -63,7 +63,7 @@ fi
 
 traced mpi 4 $profile ./patterns cut_short
 run "$wtime" report p.rank*.json
-check "a job that is cut short still has its slow rank" grep -q "^Until then: rank 0 is slow" out
+check "a job that is cut short still has its slow rank" grep -q -E "^Until then: (from 0 to [^,]*, )?rank 0 is slow" out
 jq '.snapshots[0].stays[1] = "x"' p.rank1.json >damaged.json
 check "  unless its snapshots are damaged" refuses 0 "snapshots are damaged" "$wtime" report p.rank0.json damaged.json
 run "$wtime" report --format csv --section ranks p.rank[123].json
