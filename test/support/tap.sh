@@ -13,8 +13,11 @@ first="setsid -w sh $top_srcdir/test/support/first.sh"
 exec 8<./test/settings.sh
 ! command -v flock >/dev/null || flock -s 8
 scratch=$(mktemp -d)
+# Open MPI's launchers share a folder in TMPDIR. One that ends may remove it under one that starts, which then fails.
+temporary=$(mktemp -d)
+export TMPDIR=$temporary
 at_exit=:
-trap '$at_exit; cd /; rm -rf "$scratch"' EXIT
+trap '$at_exit; cd /; rm -rf "$scratch" "$temporary"' EXIT
 trap 'exit 1' HUP INT TERM
 cd "$scratch" || exit 1
 unset WTIME_CLOCK WTIME_ALL_RANKS WTIME_JOIN_FOLDER

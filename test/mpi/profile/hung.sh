@@ -2,7 +2,9 @@
 
 # comes_to_say NAME PATTERN: the first line of the report on NAME.json does, sooner or later.
 comes_to_say() {
-    files_come_to_say "$2" "$1.json"
+    files_come_to_say "$2" "$1.json" && return
+    cat "$1.log"
+    return 1
 }
 
 # files_come_to_say PATTERN FILE...
@@ -21,10 +23,11 @@ wrong_tag="^the job is stuck in a cycle of 2 ranks: rank 2 waits in MPI_Recv at 
 rank 1 waits in MPI_Allreduce at hanging.c:[0-9]+ .*for rank 2 on MPI_COMM_WORLD. Rank 1 has sent rank 2 a message with tag 7, which it has not received$"
 
 # start NAME RANKS [OPTION...]: gently, since ranks that wait keep their cores busy.
+# Jobs run side by side here, so each has a TMPDIR of its own (tap.sh says why).
 start() {
     scenario=$1 ranks=$2
     shift 2
-    mpi $ranks nice -n "${niceness:-19}" "$wtime" profile -o $scenario.json "$@" ./hanging $scenario >$scenario.log 2>&1 </dev/null &
+    TMPDIR=$(mktemp -d) mpi $ranks nice -n "${niceness:-19}" "$wtime" profile -o $scenario.json "$@" ./hanging $scenario >$scenario.log 2>&1 </dev/null &
 }
 
 # kill_outright [NAME]: the launcher is stopped meanwhile, or the first death would make it send the others SIGTERM.
